@@ -1,0 +1,1 @@
+"""The rules and engines of every game. Nothing here does I/O or knows of the server."""

@@ -1,0 +1,224 @@
+"""What the server needs to know about a game. A new game implements this and nothing else."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
+
+Options = Mapping[str, int]
+Mark = Literal["inaccuracy", "mistake", "blunder"]
+
+
+class Result(NamedTuple):
+    """How a game ended. `winner` is a seat, or None for a draw."""
+
+    winner: int | None
+    reason: str
+
+
+class GameError(ValueError):
+    """Input that a game refuses. `why` and `params` let a page say the message in its own language."""
+
+    def __init__(self, why: str, message: str, /, **params: str | int) -> None:
+        super().__init__(message)
+        self.why = why
+        self.message = message
+        self.params = params
+
+
+class IllegalMove(GameError):
+    """Text that is no move, or a move that the position does not allow."""
+
+
+def not_a_move(example: str) -> IllegalMove:
+    return IllegalMove("not_a_move", f"that is not a move; write one like {example}", example=example)
+
+
+def game_is_over() -> IllegalMove:
+    return IllegalMove("game_over", "the game is over")
+
+
+class Position(Protocol):
+    """One immutable moment of a game."""
+
+    @property
+    def turn(self) -> int:
+        """The seat to move, 0 or 1. A seat may move several times in a row."""
+
+    @property
+    def result(self) -> Result | None: ...
+
+    def legal(self) -> tuple[str, ...]:
+        """Every legal move in its stored spelling; none once the game is over."""
+
+    def play(self, move: str) -> Position:
+        """The position after a move in its stored spelling. Raises IllegalMove, saying why."""
+
+    def view(self) -> dict[str, Any]:
+        """All that a page needs to draw the board, as plain JSON values."""
+
+    def picture(self) -> str:
+        """The board drawn in text, for a terminal."""
+
+
+class Value(NamedTuple):
+    """What a position or move is worth to the side to move. `exact` only where it is proven."""
+
+    value: float
+    exact: bool
+
+
+class Analysis(NamedTuple):
+    best: str
+    value: float
+    exact: bool
+
+
+class Reason(NamedTuple):
+    """A checked claim about a move: the key of a sentence in the page's catalogues, and its blanks."""
+
+    key: str
+    params: dict[str, str | int]
+
+
+class Judgement(NamedTuple):
+    """A played move against the best one. Both values are for the side that moved."""
+
+    best: str
+    before: Value
+    after: Value
+    mark: Mark | None
+    reason: Reason | None
+
+
+class Engine(Protocol):
+    """A module that plays and explains one game. Only worker processes import it.
+
+    Every position given is unfinished. `seconds` is a ceiling on one core.
+    """
+
+    def warm(self) -> None:
+        """Compile whatever needs compiling, or load it from the cache."""
+
+    def choose(self, position: Any, level: int, rng: random.Random, seconds: float) -> str:
+        """A move at `level`. Only the top level looks at `seconds`; the rest depend on `rng` alone."""
+
+    def analyse(self, position: Any, seconds: float) -> Analysis: ...
+
+    def weigh(self, position: Any, seconds: float) -> dict[str, Value]:
+        """The value of each legal move, for the side that would play it."""
+
+    def judge(self, position: Any, move: str, seconds: float) -> Judgement:
+        """Review one move. `seconds` is the average that a whole game's review can afford per move."""
+
+
+class Puzzle(NamedTuple):
+    """A daily puzzle: `moves` lead to it, and the side to move must then score `target`."""
+
+    options: dict[str, int]
+    moves: tuple[str, ...]
+    target: int
+
+
+class Lesson(NamedTuple):
+    """A position in which the side to move has something to find. Its words are in the page's catalogues."""
+
+    id: str
+    options: dict[str, int]
+    moves: tuple[str, ...]
+
+
+Progress = Mapping[str, int]
+
+
+class Outing(NamedTuple):
+    """A finished solo game, as a ladder sees it. One given up before the player moved never gets here."""
+
+    position: Any
+    result: Result
+    seat: int
+    level: int
+
+
+class Ladder(Protocol):
+    """A game's solo mode: what carries over from one game against the bot to the next."""
+
+    @property
+    def helps(self) -> bool:
+        """Whether Undo and Hint are allowed."""
+
+    @property
+    def fresh(self) -> Progress:
+        """A new player's progress."""
+
+    def begin(self, progress: Progress, level: int | None) -> tuple[Progress, int | None, int]:
+        """The progress once a game starts, its bot level (None for the default) and the player's seat."""
+
+    def settle(self, progress: Progress, outing: Outing) -> Progress: ...
+
+
+@dataclass(frozen=True)
+class Game:
+    id: str
+    name: str
+    start: Callable[[Options], Position]
+    spell: Callable[[str], str]
+    """Turns a typed move into its stored spelling, or raises IllegalMove."""
+    notation: str
+    """A regular expression that matches one typed move in lower-case text, for reading records."""
+    engine: str
+    """The name of the module that implements Engine."""
+    levels: tuple[str, ...]
+    bot_name: str = "Bot"
+    default_level: int = 1
+    plain_levels: int = 0
+    """Levels up to this one are quick plain Python. If that is all of them, the engine is too."""
+    options: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """Each option's allowed values, the default first."""
+    ladder: Ladder | None = None
+    two_legs: bool = False
+    """Whether the starter's edge is so large that a rated match is two games, one from each seat."""
+    lessons: tuple[Lesson, ...] = ()
+
+    def configure(self, given: Options) -> dict[str, int]:
+        """`given` checked, with the defaults filled in."""
+        for name, value in given.items():
+            if name not in self.options:
+                raise GameError("bad_option", f"{self.name} has no option {name!r}")
+            if value not in self.options[name]:
+                allowed = ", ".join(map(str, self.options[name]))
+                raise GameError("bad_option", f"{name} must be one of {allowed}")
+        return {name: given.get(name, values[0]) for name, values in self.options.items()}
+
+    def level(self, given: int | None) -> int:
+        if given is None:
+            return self.default_level
+        if not 1 <= given <= len(self.levels):
+            raise GameError("bad_level", f"{self.name} has levels 1 to {len(self.levels)}")
+        return given
+
+    def replay(self, options: Options, moves: Iterable[str]) -> Position:
+        """The position after moves that are already in their stored spelling."""
+        position = self.start(options)
+        for move in moves:
+            position = position.play(move)
+        return position
+
+    def follow(self, options: Options, typed: Iterable[str]) -> tuple[tuple[str, ...], list[Position]]:
+        """Typed moves in their stored spelling, and every position from the first to the last.
+
+        Raises IllegalMove naming the first bad move and its number.
+        """
+        moves: list[str] = []
+        positions = [self.start(options)]
+        for number, text in enumerate(typed, 1):
+            try:
+                moves.append(self.spell(text))
+                positions.append(positions[-1].play(moves[-1]))
+            except IllegalMove as error:
+                shown = text.strip()[:20]
+                message = f"move {number} ({shown}): {error.message}"
+                raise IllegalMove("bad_move_in_list", message, number=number, move=shown) from None
+        return tuple(moves), positions

@@ -1,0 +1,19 @@
+"""Dara, from Nigeria and Niger."""
+
+from sandlot.games.base import Game
+from sandlot.games.dara import ladder, lessons, rules
+
+GAME = Game(
+    id="dara",
+    name="Dara",
+    start=rules.start,
+    spell=rules.spell,
+    notation=rules.NOTATION,
+    engine="sandlot.games.dara.engine",
+    levels=tuple(f"Level {level}" for level in range(1, ladder.LEVELS + 1)),
+    bot_name="Gecko",
+    default_level=2,
+    plain_levels=3,
+    ladder=ladder.Streak(),
+    lessons=lessons.LESSONS,
+)

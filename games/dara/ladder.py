@@ -1,0 +1,22 @@
+"""Dara's solo streak: each win leads to a stronger bot, and anything else starts over."""
+
+from sandlot.games.base import GameError, Outing, Progress
+
+LEVELS = 10
+
+
+class Streak:
+    helps = False
+
+    @property
+    def fresh(self) -> Progress:
+        return {"streak": 0, "best": 0}
+
+    def begin(self, progress: Progress, level: int | None) -> tuple[Progress, int | None, int]:
+        if level is not None:
+            raise GameError("bad_level", "the streak sets the level, so Dara solo takes none")
+        return progress, min(progress["streak"] + 1, LEVELS), 0
+
+    def settle(self, progress: Progress, outing: Outing) -> Progress:
+        streak = progress["streak"] + 1 if outing.result.winner == outing.seat else 0
+        return {"streak": streak, "best": max(progress["best"], streak)}

@@ -1,0 +1,5 @@
+"""Positions that teach."""
+
+from sandlot.games.base import Lesson
+
+LESSONS: tuple[Lesson, ...] = ()

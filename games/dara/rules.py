@@ -1,0 +1,200 @@
+"""Dara: drop twelve stones each, then slide them into lines of exactly three to take."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from sandlot.games.base import IllegalMove, Options, Result, game_is_over, not_a_move
+
+COLUMNS, ROWS = 6, 5
+STONES = 12
+QUIET_LIMIT = 40
+NOTATION = r"x *[a-z] ?\d|[a-z] ?\d(?: *- *[a-z] ?\d|[a-z]\d)?"
+
+# Hole `row * COLUMNS + column` is that bit of a side's stones; a1 is bit 0.
+NAMES = tuple(f"{column}{row + 1}" for row in range(ROWS) for column in "abcdef")
+HOLES = {name: hole for hole, name in enumerate(NAMES)}
+
+
+def _ray(hole: int, across: int, down: int) -> tuple[int, ...]:
+    row, column = divmod(hole, COLUMNS)
+    steps = ((row + down * step, column + across * step) for step in range(1, COLUMNS))
+    return tuple(r * COLUMNS + c for r, c in steps if 0 <= r < ROWS and 0 <= c < COLUMNS)
+
+
+_AXES = tuple(
+    ((_ray(hole, -1, 0), _ray(hole, 1, 0)), (_ray(hole, 0, -1), _ray(hole, 0, 1))) for hole in HOLES.values()
+)
+NEIGHBOURS = tuple(tuple(sorted(ray[0] for axis in axes for ray in axis if ray)) for axes in _AXES)
+
+
+def runs(stones: int, hole: int) -> list[list[int]]:
+    """The unbroken row and column of `stones` that a stone in `hole` would be part of."""
+    found = []
+    for axis in _AXES[hole]:
+        run = [hole]
+        for ray in axis:
+            for other in ray:
+                if not stones >> other & 1:
+                    break
+                run.append(other)
+        found.append(run)
+    return found
+
+
+def longest(stones: int, hole: int) -> int:
+    return max(map(len, runs(stones, hole)))
+
+
+def holes_of(stones: int) -> list[int]:
+    return [hole for hole in range(len(NAMES)) if stones >> hole & 1]
+
+
+class Position(NamedTuple):
+    stones: tuple[int, int] = (0, 0)
+    turn: int = 0
+    dropped: int = 0
+    line: tuple[int, ...] = ()
+    """The holes of the line just made, while its take is due."""
+    quiet: int = 0
+    """Slides in a row that took nothing."""
+    result: Result | None = None
+
+    @property
+    def phase(self) -> str:
+        return "drop" if self.dropped < 2 * STONES else "take" if self.line else "slide"
+
+    def legal(self) -> tuple[str, ...]:
+        if self.result:
+            return ()
+        if self.phase == "drop":
+            return tuple(NAMES[hole] for hole in self._drops())
+        if self.phase == "take":
+            return tuple("x" + NAMES[hole] for hole in holes_of(self.stones[1 - self.turn]))
+        return tuple(f"{NAMES[origin]}-{NAMES[target]}" for origin, target in self._slides())
+
+    def play(self, move: str) -> Position:
+        if self.result:
+            raise game_is_over()
+        kind = "take" if move.startswith("x") else "slide" if "-" in move else "drop"
+        if kind != self.phase:
+            raise _WRONG_KIND[self.phase]()
+        holes = [_hole(name) for name in move.removeprefix("x").split("-", 1)]
+        if kind == "drop":
+            return self._drop(holes[0])
+        return self._take(holes[0]) if kind == "take" else self._slide(*holes)
+
+    def view(self) -> dict[str, Any]:
+        barred = sorted(set(self._empty()) - set(self._drops())) if self.phase == "drop" else []
+        return {
+            "holes": self._marks("01."),
+            "phase": self.phase,
+            "hand": [STONES - (self.dropped + 1) // 2, STONES - self.dropped // 2],
+            "barred": [NAMES[hole] for hole in barred],
+            "line": [NAMES[hole] for hole in self.line],
+            "quiet": self.quiet,
+            "limit": QUIET_LIMIT,
+        }
+
+    def picture(self) -> str:
+        marks = self._marks("O@.")
+        rows = [f"{row + 1}  " + " ".join(marks[row * COLUMNS :][:COLUMNS]) for row in range(ROWS)]
+        return "\n".join(
+            ["   a b c d e f", *rows, f"O first, @ second; {self.quiet}/{QUIET_LIMIT} quiet slides"]
+        )
+
+    def _marks(self, signs: str) -> str:
+        light, dark = self.stones
+        return "".join(
+            signs[0 if light >> hole & 1 else 1 if dark >> hole & 1 else 2] for hole in HOLES.values()
+        )
+
+    def _empty(self) -> list[int]:
+        return holes_of(~(self.stones[0] | self.stones[1]))
+
+    def _drops(self) -> list[int]:
+        empty = self._empty()
+        return [hole for hole in empty if longest(self.stones[self.turn], hole) < 3] or empty
+
+    def _slides(self) -> list[tuple[int, int]]:
+        own, full = self.stones[self.turn], self.stones[0] | self.stones[1]
+        return [
+            (origin, target)
+            for origin in holes_of(own)
+            for target in NEIGHBOURS[origin]
+            if not full >> target & 1 and longest(own ^ 1 << origin, target) < 4
+        ]
+
+    def _toggled(self, seat: int, bits: int) -> tuple[int, int]:
+        light, dark = self.stones
+        return (light, dark ^ bits) if seat else (light ^ bits, dark)
+
+    def _need_empty(self, hole: int) -> None:
+        if (self.stones[0] | self.stones[1]) >> hole & 1:
+            raise IllegalMove("hole_taken", f"{NAMES[hole]} already has a stone", hole=NAMES[hole])
+
+    def _drop(self, hole: int) -> Position:
+        self._need_empty(hole)
+        if longest(self.stones[self.turn], hole) >= 3 and hole not in self._drops():
+            raise IllegalMove("three_in_drop", f"{NAMES[hole]} would make three in a row", hole=NAMES[hole])
+        return Position(self._toggled(self.turn, 1 << hole), 1 - self.turn, self.dropped + 1)._judged()
+
+    def _slide(self, origin: int, target: int) -> Position:
+        own, start, end = self.stones[self.turn], NAMES[origin], NAMES[target]
+        if not own >> origin & 1:
+            raise IllegalMove("not_your_stone", f"you have no stone on {start}", hole=start)
+        if target not in NEIGHBOURS[origin]:
+            raise IllegalMove(
+                "not_beside", f"{end} is not beside, above or below {start}", hole=end, origin=start
+            )
+        self._need_empty(target)
+        made = runs(own ^ 1 << origin, target)
+        if any(len(run) > 3 for run in made):
+            raise IllegalMove("four_in_a_row", f"{end} would make four or more in a row", hole=end)
+        stones = self._toggled(self.turn, 1 << origin | 1 << target)
+        if line := sorted({hole for run in made if len(run) == 3 for hole in run}):
+            return Position(stones, self.turn, self.dropped, tuple(line))
+        return Position(stones, 1 - self.turn, self.dropped, quiet=self.quiet + 1)._judged()
+
+    def _take(self, hole: int) -> Position:
+        other = 1 - self.turn
+        if not self.stones[other] >> hole & 1:
+            raise IllegalMove("no_stone_to_take", f"{NAMES[hole]} has no opposing stone", hole=NAMES[hole])
+        return Position(self._toggled(other, 1 << hole), other, self.dropped)._judged()
+
+    def _judged(self) -> Position:
+        if self.phase == "drop":
+            return self
+        light, dark = (side.bit_count() for side in self.stones)
+        if (light, dark)[self.turn] <= 2:
+            return self._replace(result=Result(1 - self.turn, "two_stones"))
+        if not self._slides():
+            return self._replace(result=Result(1 - self.turn, "blocked"))
+        if self.quiet >= QUIET_LIMIT:
+            return self._replace(result=Result(None if light == dark else int(dark > light), "no_capture"))
+        return self
+
+
+_WRONG_KIND = {
+    "drop": lambda: IllegalMove("drop_due", "stones are still being dropped; name one empty hole, like c3"),
+    "slide": lambda: IllegalMove("slide_due", "slide a stone to the next hole, like c3-c4"),
+    "take": lambda: IllegalMove("take_due", "you made three: take an opposing stone, like xd2"),
+}
+
+
+def _hole(name: str) -> int:
+    if name not in HOLES:
+        raise IllegalMove("off_board", f"{name} is not on the board", place=name)
+    return HOLES[name]
+
+
+def start(options: Options) -> Position:
+    return Position()
+
+
+def spell(text: str) -> str:
+    match = re.fullmatch(r"(x[a-z][0-9])|([a-z][0-9])(?:-?([a-z][0-9]))?", "".join(text.lower().split()))
+    if not match:
+        raise not_a_move("c3, c3-c4, xd2")
+    return "-".join(filter(None, match.groups()))

@@ -1,0 +1,20 @@
+"""Clover Dots and Boxes."""
+
+from sandlot.games.base import Game
+from sandlot.games.dots import ladder, lessons, rules
+
+GAME = Game(
+    id="dots",
+    name="Clover Dots and Boxes",
+    start=rules.start,
+    spell=rules.spell,
+    notation=rules.NOTATION,
+    engine="sandlot.games.dots.engine",
+    levels=("Easy", "Medium", "Hard", "Master"),
+    bot_name="Nutmeg",
+    default_level=1,
+    plain_levels=3,
+    options={"size": (3, 4, 5)},
+    ladder=ladder.Run(),
+    lessons=lessons.LESSONS,
+)

@@ -1,0 +1,20 @@
+"""Streaks, a relative of Nim."""
+
+from sandlot.games.base import Game
+from sandlot.games.streaks import ladder, lessons, rules
+
+GAME = Game(
+    id="streaks",
+    name="Streaks",
+    start=rules.start,
+    spell=rules.spell,
+    notation=rules.NOTATION,
+    engine="sandlot.games.streaks.engine",
+    levels=("Easy", "Medium", "Hard"),
+    bot_name="Tally",
+    default_level=2,
+    plain_levels=3,
+    ladder=ladder.Tally(),
+    two_legs=True,
+    lessons=lessons.LESSONS,
+)

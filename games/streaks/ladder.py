@@ -1,0 +1,18 @@
+"""Streaks alone: a tally of wins and losses, with the starter alternating."""
+
+from sandlot.games.base import Outing, Progress
+
+
+class Tally:
+    helps = False
+
+    @property
+    def fresh(self) -> Progress:
+        return {"wins": 0, "losses": 0, "started": 0}
+
+    def begin(self, progress: Progress, level: int | None) -> tuple[Progress, int | None, int]:
+        return {**progress, "started": progress["started"] + 1}, level, progress["started"] % 2
+
+    def settle(self, progress: Progress, outing: Outing) -> Progress:
+        column = "wins" if outing.result.winner == outing.seat else "losses"
+        return {**progress, column: progress[column] + 1}

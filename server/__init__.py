@@ -1,0 +1,1 @@
+"""The Sandlot server and its command line."""

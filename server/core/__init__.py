@@ -1,0 +1,1 @@
+"""Rooms, clocks, ratings and pairing as plain values. No I/O; the time is always an argument."""
