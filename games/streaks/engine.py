@@ -1,0 +1,67 @@
+"""The Engine for Streaks. The game is solved, so every value is exact and time is never short."""
+
+import random
+
+from sandlot.games import marks
+from sandlot.games.base import Analysis, Judgement, Value
+from sandlot.games.streaks import coach, solver
+from sandlot.games.streaks.rules import SLOTS, Position
+
+EASY_TRAPS = 0.25
+EASY_DODGES = 0.15
+MEDIUM_WAKES_AT = 5
+MEDIUM_SOLVES = 0.8
+
+# The only loss of value there is, from a win to a loss, is 2.
+THRESHOLDS = marks.Thresholds(2, 2, 2)
+
+
+def warm() -> None:
+    solver.best_moves(Position())
+
+
+def choose(position: Position, level: int, rng: random.Random, seconds: float) -> str:
+    return rng.choice((_easy, _medium, _hard)[level - 1](position, rng) or position.legal())
+
+
+def _easy(position: Position, rng: random.Random) -> list[str]:
+    """The moves that this level has in mind, if any; with none, it plays at random."""
+    if sum(len(arm) < SLOTS for arm in position.arms) > 1:
+        return []
+    traps = [move for move in position.legal() if solver.is_trap(position, move)]
+    if traps and rng.random() < EASY_TRAPS:
+        return traps
+    if rng.random() < EASY_DODGES:
+        return [move for move in position.legal() if not solver.fills(position, move)]
+    return []
+
+
+def _medium(position: Position, rng: random.Random) -> list[str]:
+    tries = position.room <= MEDIUM_WAKES_AT and rng.random() < MEDIUM_SOLVES
+    return solver.best_moves(position) if tries else []
+
+
+def _hard(position: Position, rng: random.Random) -> list[str]:
+    # A trap is the quickest win of all, so where there is one the best moves are the traps.
+    return solver.best_moves(position)
+
+
+def analyse(position: Position, seconds: float) -> Analysis:
+    best = solver.best_moves(position)[0]
+    return Analysis(best, *_value(position, best))
+
+
+def weigh(position: Position, seconds: float) -> dict[str, Value]:
+    return {move: _value(position, move) for move in position.legal()}
+
+
+def judge(position: Position, move: str, seconds: float) -> Judgement:
+    choices = solver.best_moves(position)
+    best = move if move in choices else choices[0]
+    before, after = _value(position, best), _value(position, move)
+    mark = marks.mark(before, after, THRESHOLDS)
+    return Judgement(best, before, after, mark, coach.explain(position, move, best) if mark else None)
+
+
+def _value(position: Position, move: str) -> Value:
+    return Value(1 if solver.score(position, move) > 0 else -1, True)
