@@ -1,0 +1,79 @@
+"""Seeded matches between bots, and what their scores say about strength."""
+
+import math
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from sandlot.games.base import Engine, Position
+
+Player = Callable[[Position, random.Random], str]
+
+# How many standard deviations hold 95% of a normal distribution.
+_Z = 1.96
+
+
+def bot(engine: Engine, level: int, seconds: float) -> Player:
+    return lambda position, rng: engine.choose(position, level, rng, seconds)
+
+
+def play(start: Position, players: Sequence[Player], rng: random.Random) -> int | None:
+    """Play one game, with `players` in seat order. Returns the winning seat, or None for a draw."""
+    position = start
+    while not position.result:
+        position = position.play(players[position.turn](position, rng))
+    return position.result.winner
+
+
+def match(start: Position, player: Player, opponent: Player, games: int, seed: int) -> Iterator[float]:
+    """The player's points in each game, as it ends: 1, 0.5 or 0. They swap seats after every game."""
+    for number in range(games):
+        seat = number % 2
+        players = (opponent, player) if seat else (player, opponent)
+        winner = play(start, players, random.Random(f"{seed}/{number}"))
+        yield 0.5 if winner is None else float(winner == seat)
+
+
+class Score(NamedTuple):
+    wins: int
+    draws: int
+    losses: int
+
+    @classmethod
+    def of(cls, points: Iterable[float]) -> "Score":
+        each = list(points)
+        return cls(each.count(1), each.count(0.5), each.count(0))
+
+    @property
+    def games(self) -> int:
+        return sum(self)
+
+    @property
+    def share(self) -> float:
+        """The part of the points won, from 0 to 1."""
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The share's 95% Wilson interval, which stays honest for a clean sweep. Draws make it cautious."""
+
+        def lower(share: float) -> float:
+            prior = _Z**2 / self.games
+            spread = math.sqrt(prior * share * (1 - share) + prior**2 / 4)
+            return share**2 / (share + prior / 2 + spread)
+
+        return lower(self.share), 1 - lower(1 - self.share)
+
+    def __str__(self) -> str:
+        low, high = map(elo, self.interval)
+        return (
+            f"{f'+{self.wins} ={self.draws} -{self.losses}':<16}{self.share:>6.1%}"
+            f"  Elo {elo(self.share):+5.0f} ({low:+.0f} to {high:+.0f})"
+        )
+
+
+def elo(share: float) -> float:
+    """The difference in rating at which a player is expected to win this share of the points."""
+    if share in (0, 1):
+        return math.inf if share else -math.inf
+    return 400 * math.log10(share / (1 - share))
