@@ -1,0 +1,86 @@
+"""The page's files, read once and held in the form in which they are sent."""
+
+import gzip
+import hashlib
+import json
+import posixpath
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+CONTENT_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json; charset=utf-8",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json; charset=utf-8",
+}
+
+# Only JSDoc blocks and whole-line comments go, so a string has to hold "/**" to be mistaken for one.
+_SCRIPT_COMMENT = re.compile(r"/\*\*.*?\*/ ?|^[ \t]*//[^\n]*", re.DOTALL | re.MULTILINE)
+_STYLE_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
+_STYLE_SPACE = re.compile(r"\s*([{};,])\s*|(:) ")
+_IMPORT = re.compile(r"""^(?:import|export)\s+(?:[^;'"]*?\sfrom\s+)?['"](\.[^'"]+)['"]""", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Asset:
+    body: bytes
+    content_type: str
+
+    @cached_property
+    def gzipped(self) -> bytes:
+        return gzip.compress(self.body, mtime=0)
+
+    @property
+    def text(self) -> str:
+        return self.body.decode()
+
+
+def slim(suffix: str, text: str) -> str:
+    """A text file without its comments and indentation."""
+    if suffix in (".json", ".webmanifest"):
+        return json.dumps(json.loads(text), ensure_ascii=False, separators=(",", ":"))
+    if suffix == ".css":
+        return _STYLE_SPACE.sub(r"\1\2", _STYLE_COMMENT.sub("", text)).replace(";}", "}").strip()
+    if suffix == ".js":
+        text = _SCRIPT_COMMENT.sub("", text)
+    return "\n".join(filter(None, map(str.strip, text.split("\n"))))
+
+
+def load(folder: Path) -> dict[str, Asset]:
+    """Every file that may be served, by its path below `folder`."""
+    assets = {}
+    for path in sorted(folder.rglob("*")):
+        if path.suffix in CONTENT_TYPES:
+            body = path.read_bytes()
+            if path.suffix != ".png":
+                body = slim(path.suffix, body.decode()).encode()
+            assets[path.relative_to(folder).as_posix()] = Asset(body, CONTENT_TYPES[path.suffix])
+    return assets
+
+
+def fingerprint(assets: dict[str, Asset]) -> str:
+    digest = hashlib.sha256()
+    for name, asset in assets.items():
+        digest.update(f"{name} {len(asset.body)} ".encode() + asset.body)
+    return digest.hexdigest()[:10]
+
+
+def with_imports(assets: dict[str, Asset], entries: Iterable[str]) -> list[str]:
+    """The modules named, each followed by all that it imports. Names of missing files are passed over."""
+    found: list[str] = []
+
+    def visit(name: str) -> None:
+        if name in assets and name not in found:
+            found.append(name)
+            for target in _IMPORT.findall(assets[name].text):
+                visit(posixpath.normpath(posixpath.join(posixpath.dirname(name), target)))
+
+    for entry in entries:
+        visit(entry)
+    return found
