@@ -1,0 +1,100 @@
+"""The Engine for Dara. The search is imported only where it is needed, because that compiles the kernel."""
+
+import random
+from importlib import import_module
+from typing import NamedTuple
+
+from sandlot.games import marks
+from sandlot.games.base import Analysis, Judgement, Value
+from sandlot.games.dara import coach, novice
+from sandlot.games.dara.rules import Position
+
+
+class Level(NamedTuple):
+    turns: int
+    """How far ahead it looks."""
+    nodes: int
+    """How many positions it may search; 0 for a level that plays as a novice, without the kernel."""
+    lapses: float
+    """How often it moves with no thought for the other side's plans."""
+
+
+LEVELS = (
+    Level(0, 0, 1),
+    Level(1, 0, 0.4),
+    Level(2, 0, 0.25),
+    Level(3, 1_000, 0.2),
+    Level(4, 3_000, 0.12),
+    Level(5, 8_000, 0.07),
+    Level(6, 20_000, 0.04),
+    Level(8, 50_000, 0.02),
+    Level(10, 150_000, 0.01),
+)
+
+THRESHOLDS = marks.Thresholds(inaccuracy=0.2, mistake=0.4, blunder=0.7)
+
+# A take was searched along with its slide, and people expect it to follow promptly.
+_TAKE_SHARE = 0.3
+# The rest of the time is kept for setting up, proving draws and answering.
+_SEARCH_SHARE = 0.9
+# Fewer than a core can search, so that a review comes out the same unless the machine is overloaded.
+_REVIEW_NODES_A_SECOND = 2_000_000
+
+
+def warm() -> None:
+    import_module("sandlot.games.dara.search")
+
+
+def choose(position: Position, level: int, rng: random.Random, seconds: float) -> str:
+    legal = position.legal()
+    if len(legal) == 1:
+        return legal[0]
+    if level <= len(LEVELS):
+        turns, nodes, lapses = LEVELS[level - 1]
+        if rng.random() < lapses:
+            return novice.choose(position, 0, rng)
+        if not nodes:
+            return novice.choose(position, turns, rng)
+
+    from sandlot.games.dara.search import Budget, think
+
+    if level <= len(LEVELS):
+        return think(position, Budget(nodes, turns), rng).best
+    return think(
+        position, Budget.lasting(seconds * (_TAKE_SHARE if position.line else _SEARCH_SHARE)), rng
+    ).best
+
+
+def analyse(position: Position, seconds: float) -> Analysis:
+    from sandlot.games.dara.search import Budget, think, worth
+
+    whole = Budget.lasting(seconds)
+    found = think(position, Budget.lasting(seconds * _SEARCH_SHARE))
+    return Analysis(found.best, *worth(position, None, found.score, whole))
+
+
+def weigh(position: Position, seconds: float) -> dict[str, Value]:
+    from sandlot.games.dara.search import Budget, Search, worth
+
+    whole = Budget.lasting(seconds)
+    scores = Search(position, Budget.lasting(seconds * _SEARCH_SHARE)).run(position.legal()).scores
+    return {move: worth(position, move, scores[move], whole) for move in position.legal()}
+
+
+def judge(position: Position, move: str, seconds: float) -> Judgement:
+    from sandlot.games.dara.search import Budget, Search, turns_to_end, worth
+
+    whole = Budget.lasting(seconds)
+    budget = Budget.lasting(seconds * _SEARCH_SHARE, int(seconds * _REVIEW_NODES_A_SECOND))
+    found = Search(position, budget).run([move])
+    score = found.scores[move]
+    best = move if score == found.score else found.best
+    before, after = worth(position, None, found.score, whole), worth(position, move, score, whole)
+    mark = marks.mark(before, after, THRESHOLDS)
+    if not mark:
+        return Judgement(best, before, after, None, None)
+    proofs = coach.Proofs(
+        win_in=turns_to_end(found.score) if found.score > 0 else None,
+        loss_in=turns_to_end(score) if score < 0 else None,
+    )
+    return Judgement(best, before, after, mark, coach.explain(position, move, best, proofs))

@@ -1,0 +1,142 @@
+"""What a Dara position is worth without looking ahead: counted features times weights fitted to self-play."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+from sandlot.games.dara.bits import (
+    BITS,
+    BOARD,
+    FIRST_DROP,
+    ROW,
+    around,
+    beside,
+    count,
+    gaps,
+    gaps_along,
+    origins,
+    slides,
+    total,
+    union,
+)
+from sandlot.games.dara.rules import QUIET_LIMIT
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+UNIT = 200
+"""The score at which the odds of winning are e to 1."""
+CEILING = 20_000
+"""No estimate is larger."""
+CALM = 16
+"""Up to this many quiet slides, the estimate ignores the counter."""
+_SAFE_LEAD = 8 * UNIT
+
+_INNER = sum(bit for name, bit in BITS.items() if name[0] in "bcde" and name[1] in "234")
+_CORE = BITS["c3"] | BITS["d3"]
+_CORNERS = BITS["a1"] | BITS["f1"] | BITS["a5"] | BITS["f5"]
+
+FEATURES = (
+    "stones",
+    "ahead",
+    "slides",
+    "cramped",
+    "threat",
+    "two threats",
+    "threat out of reach",
+    "threats barred to drops",
+    "threat from a line",
+    "plugged threats",
+    "stones in lines",
+    "can step out",
+    "can step out safely",
+    "open gaps",
+    "gaps out of reach",
+    "gaps barred to drops",
+    "gaps two slides away",
+    "plugged gaps",
+    "pairs",
+    "diagonals",
+    "private holes",
+    "inner stones",
+    "core stones",
+    "corner stones",
+)
+STAGES = 17
+
+
+def features(own: int, other: int) -> tuple[int, ...]:
+    """One side's FEATURES. A gap is a hole that would complete a line, and a threat is a gap in reach."""
+    empty = BOARD & ~(own | other)
+    unguarded = ~around(other)
+    barred = empty & gaps(other)
+    legal, scoring = slides(own, empty)
+    mobility, threats = total(legal), union(scoring)
+    row_gaps, column_gaps = gaps_along(own, 1), gaps_along(own, ROW)
+    all_gaps = row_gaps | column_gaps
+    lined = own & all_gaps
+    loose = lined & around(empty)
+    approached = row_gaps & beside(empty & beside(own, 1), ROW)
+    approached |= column_gaps & beside(empty & beside(own, ROW), 1)
+    return (
+        count(own),
+        int(count(own) > count(other)),
+        mobility,
+        max(0, 4 - mobility),
+        int(threats != 0),
+        int(count(threats) > 1),
+        int(threats & unguarded != 0),
+        count(threats & barred),
+        int(origins(scoring) & lined != 0),
+        count(union(slides(own, other)[1])),
+        count(lined),
+        int(loose != 0),
+        int(loose & unguarded != 0),
+        count(all_gaps & empty),
+        count(all_gaps & empty & unguarded),
+        count(all_gaps & barred),
+        count(approached & empty),
+        count(all_gaps & other),
+        count(own & own << 1) + count(own & own << ROW),
+        count(own & own << ROW + 1) + count(own & own << ROW - 1),
+        count(empty & around(own) & unguarded),
+        count(own & _INNER),
+        count(own & _CORE),
+        count(own & _CORNERS),
+    )
+
+
+def stage(own: int, other: int, clock: int) -> int:
+    """Which weights apply: twelve sets for the drops, by progress and seat, then five by the smaller side."""
+    if clock < 0:
+        dropped = clock - FIRST_DROP
+        progress = dropped // 6 if dropped < 18 else dropped // 2 - 6
+        return 2 * progress + dropped % 2
+    fewest = min(count(own), count(other))
+    return 12 + (fewest > 3) + (fewest > 4) + (fewest > 6) + (fewest > 9)
+
+
+def evaluate(weights: Any, own: int, other: int, clock: int) -> int:
+    """The score for the side to move, which has no take due."""
+    row = weights[stage(own, other, clock)]
+    mine, theirs = features(own, other), features(other, own)
+    score: int = row[2 * len(mine)]
+    for index in range(len(mine)):
+        score += row[index] * mine[index] + row[len(mine) + index] * theirs[index]
+    if clock > CALM:
+        # As the counter runs down, the score drifts towards the result that it would give.
+        lead = count(own) - count(other)
+        verdict = _SAFE_LEAD * ((lead > 0) - (lead < 0))
+        score += (verdict - score) * (clock - CALM) // (QUIET_LIMIT + 8 - CALM)
+    return score
+
+
+def expectation(score: int) -> float:
+    """An estimated score as wins minus losses, kept clear of the 1 and -1 that only a proof earns."""
+    return round(0.99 * math.tanh(score / (2 * UNIT)), 3)
+
+
+def load_weights(path: Path = WEIGHTS_FILE) -> list[list[int]]:
+    """For each stage: the mover's weights, the other side's, and the worth of having the move."""
+    weights: list[list[int]] = json.loads(path.read_text())
+    return weights

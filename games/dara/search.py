@@ -1,0 +1,163 @@
+"""The root of Dara's search: iterative deepening within a budget. Importing this compiles the kernel."""
+
+import math
+import random
+import time
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from sandlot.games.base import Value
+from sandlot.games.dara import bits, evaluation, kernel
+from sandlot.games.dara.kernel import MAX_DEPTH, PROVEN, WIN
+from sandlot.games.dara.rules import Position
+
+WEIGHTS = np.array(evaluation.load_weights())
+UNLIMITED = 1 << 60
+
+# Each entry takes 16 bytes, so the largest table is 16 MiB.
+_MAX_ENTRIES = 1 << 20
+_DRAW_NODES = 100_000
+
+
+class Budget(NamedTuple):
+    """When to stop. A search that only nodes and depth limit gives the same answer every time."""
+
+    nodes: int = UNLIMITED
+    depth: int = MAX_DEPTH
+    deadline: float = math.inf
+    timer: int = time.CLOCK_MONOTONIC
+
+    @classmethod
+    def lasting(cls, seconds: float, nodes: int = UNLIMITED, timer: int = time.CLOCK_MONOTONIC) -> "Budget":
+        return cls(nodes, deadline=time.clock_gettime(timer) + seconds, timer=timer)
+
+
+class Finding(NamedTuple):
+    best: str
+    scores: dict[str, int]
+    """The score of the best move and of each that was asked for."""
+    depth: int
+    """The turns ahead at which every move has been searched."""
+
+    @property
+    def score(self) -> int:
+        return self.scores[self.best]
+
+
+def turns_to_end(score: int) -> int | None:
+    """In how many turns, both sides' counted, a proven score ends the game at the latest."""
+    return WIN - abs(score) if abs(score) > PROVEN else None
+
+
+class _Spent(Exception):
+    pass
+
+
+class Search:
+    """One search of one position, with a table of its own, so that nothing carries over between searches."""
+
+    def __init__(
+        self,
+        position: Position,
+        budget: Budget,
+        rng: random.Random | None = None,
+        *,
+        selective: bool = True,
+        draw: int = 0,
+        weights: np.ndarray = WEIGHTS,
+    ) -> None:
+        self._budget = budget
+        self._children = {move: _child(position, move) for move in position.legal()}
+        self._order = list(self._children)
+        self._table = np.zeros(2 * min(_MAX_ENTRIES, 1 << budget.nodes.bit_length()), np.int64)
+        self._work = work = np.zeros(1, kernel.WORK)[0]
+        work["selective"], work["draw"], work["weights"] = selective, draw, weights
+        work["timer"] = budget.timer
+        if rng:
+            rng.shuffle(self._order)
+            work["salt"] = rng.getrandbits(32)
+
+    @property
+    def nodes(self) -> int:
+        return int(self._work["nodes"])
+
+    def run(self, asked: Collection[str] = (), *, stop_at_proof: bool = True) -> Finding:
+        """Deepen until the budget is spent, or the best move and those `asked` for are all proven."""
+        # One turn is searched whatever the budget, so that there is always a sensible answer.
+        self._work["node_limit"], self._work["deadline"] = UNLIMITED, math.inf
+        found = self._iterate(1, asked)
+        self._work["node_limit"], self._work["deadline"] = self._budget.nodes, self._budget.deadline
+        for depth in range(2, self._budget.depth + 1):
+            if stop_at_proof and all(map(turns_to_end, found.scores.values())):
+                break
+            try:
+                found = self._iterate(depth, asked)
+            except _Spent:
+                # A move that overtook the old best before time ran out has had the deeper look.
+                return found if asked or not self._leader else self._leader._replace(depth=found.depth)
+        return found
+
+    def _iterate(self, depth: int, asked: Collection[str]) -> Finding:
+        self._leader: Finding | None = None
+        scores: dict[str, int] = {}
+        best, alpha = self._order[0], -WIN
+        for move in tuple(self._order):
+            if move in asked or not scores:
+                scores[move] = self._probe(move, depth, -WIN, WIN)
+            elif self._probe(move, depth, alpha, alpha + 1) > alpha:
+                scores[move] = self._probe(move, depth, alpha, WIN)
+            else:
+                continue
+            if scores[move] > alpha:
+                best, alpha = move, scores[move]
+                self._order.remove(move)
+                self._order.insert(0, move)
+                self._leader = Finding(best, {best: alpha}, depth)
+        return Finding(best, {move: scores[move] for move in (best, *asked)}, depth)
+
+    def _probe(self, move: str, depth: int, alpha: int, beta: int) -> int:
+        own, other, clock = self._children[move]
+        score: int
+        if clock == bits.TAKING:
+            score = kernel.search(self._work, self._table, own, other, clock, depth, 0, alpha, beta)
+        else:
+            score = -kernel.search(self._work, self._table, own, other, clock, depth - 1, 1, -beta, -alpha)
+        if self._work["stopped"]:
+            raise _Spent
+        return score
+
+
+def _child(position: Position, move: str) -> tuple[int, int, int]:
+    return bits.unpack(position.play(move))
+
+
+def think(position: Position, budget: Budget, rng: random.Random | None = None) -> Finding:
+    """The best move. Where the end is proven, that is the quickest win or the longest resistance."""
+    search = Search(position, budget, rng)
+    found = search.run()
+    turns = turns_to_end(found.score)
+    if not turns or turns == 1:
+        return found
+    # A selective search can overlook a shorter way, so what is left of the budget checks every line.
+    rest = budget._replace(nodes=max(budget.nodes - search.nodes, 1), depth=min(turns, budget.depth))
+    thorough = Search(position, rest, rng, selective=False).run(stop_at_proof=False)
+    return thorough if abs(thorough.score) >= abs(found.score) else found
+
+
+def worth(position: Position, move: str | None, score: int, budget: Budget) -> Value:
+    """The Value of a move that scored `score`, or with no move, of the position."""
+    if turns_to_end(score):
+        return Value(1 if score > 0 else -1, True)
+    if score == 0 and _is_drawn(position.play(move) if move else position, budget):
+        return Value(0, True)
+    return Value(evaluation.expectation(score), False)
+
+
+def _is_drawn(position: Position, budget: Budget) -> bool:
+    """Whether each side is proven to win a game in which draws count as its wins."""
+    if position.result:
+        return position.result.winner is None
+    budget = budget._replace(nodes=_DRAW_NODES)
+    return all(side * Search(position, budget, draw=side).run().score > PROVEN for side in (1, -1))
