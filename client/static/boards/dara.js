@@ -1,6 +1,6 @@
 /** Dara: stones in hollows in the sand. */
 
-import { Stage, cellOf, countOf, distance, el, emblem, nameAt, noise, oval, paths, place, replay, set, shaded, specks, times, toggle } from "./kit.js";
+import { Stage, cellOf, countOf, distance, el, emblem, nameAt, noise, oval, paths, place, polar, replay, set, shaded, specks, spell, times, toggle } from "./kit.js";
 
 /** @import { Game, Point } from "./kit.js" */
 /** @import { BoardModule, Hooks, Scene } from "./types.js" */
@@ -22,31 +22,45 @@ function centre(hole) {
 /** The holes that a move names: two for a slide, otherwise one. @param {string} move */
 const holesOf = (move) => move.replace("x", "").split("-");
 
-/** Light stones are round with a ring; dark ones are cut like a flint. @param {number} seat @param {number} seed */
+/** No two stones are alike. @param {number} seed */
+const corners = (seed) => times(7, (n) => polar((n + noise(seed * 7 + n) * 0.3) / 7 + noise(seed), 36 + noise(n - seed * 7) * 5));
+
+/** Light stones are river pebbles, worn smooth. @param {number} seed */
+function riverStone(seed) {
+  const points = corners(seed);
+  const bends = points.map((a, n) => {
+    const b = points[(n + 1) % points.length] ?? a;
+    return { a, middle: { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 } };
+  });
+  const d = `M${spell(bends.at(-1)?.middle ?? SIZE)}Q${spell(...bends.flatMap(({ a, middle }) => [a, middle]))}z`;
+  const freckles = times(7, (n) => `M${spell(polar(noise(seed + n * 31), 8 + 3 * n))}h.1`).join("");
+  return { d, details: { freckles, gleam: "M-23-8Q-19-20-6-24" } };
+}
+
+/** Dark stones are flints, with edges and facets. @param {number} seed */
+function flint(seed) {
+  const points = corners(seed).map(({ x, y }) => ({ x: x * 0.95, y: y * 0.95 }));
+  /** @param {Point} point */
+  const crown = ({ x, y }) => ({ x: x * 0.55 - 3, y: y * 0.55 - 5 });
+  const edges = points.map((point) => `M${spell(point, crown(point))}`).join("");
+  return { d: `M${spell(...points)}z`, details: { edges, facet: `M${spell(...points.map(crown))}z` } };
+}
+
+/** @param {number} seat @param {number} seed */
 function pebble(seat, seed) {
-  const body = seat
-    ? "M-9-35Q0-39 9-35L26-25Q34-20 35-10V11Q34 21 26 26L9 35Q0 39-9 35L-27 25Q-35 20-35 10V-11Q-34-21-26-26z"
-    : "M0-35C21-36 37-21 36 0 36 21 20 36-1 35-22 35-37 20-36-1-35-21-20-34 0-35z";
-  const turned = { d: body, transform: `rotate(${Math.round(noise(seed) * 44 - 22)})` };
-  return el(
-    `g.pebble.side${seat}`,
-    {},
-    el("path.shadow.decor", { d: oval(3, 8, 37, 34) }),
-    shaded(el("path.body", turned), "stone-shade", 3),
-    ...paths({
-      carving: seat ? "M0-12 12 0 0 12-12 0z" : oval(0, 0, 11),
-      "gleam.decor": "M-25-10Q-21-23-7-26",
-    }),
-  );
+  const { d, details } = seat ? flint(seed) : riverStone(seed);
+  const shadow = el("path.shadow.decor", { d, transform: "translate(2 6)" });
+  const body = shaded(el("path.body", { d }), "stone-shade", 3);
+  return el(`g.pebble.side${seat}`, {}, shadow, body, el("g.decor", {}, ...paths(details)));
 }
 
 function scenery() {
   const ripples = times(13, (n) => `M14 ${70 + n * 47}q79-${14 + (n % 3) * 5} 158 0t158 0 158 0 158 0`).join("");
   const sand = el("rect.ground", { width: SIZE.x, height: SIZE.y, rx: 26 });
-  const grains = paths({ ripples, grains: specks(260, 640, 670), "grains.pale": specks(200, 640, 670) });
+  const grains = paths({ grains: specks(520, 640, 670), "grains.pale": specks(380, 640, 670) });
   return [
     shaded(sand, "sand", 2),
-    el("g.decor", {}, grains[0] ?? "", place({ x: 10, y: 10 }, ...grains.slice(1))),
+    el("g.decor", {}, ...paths({ ripples }), place({ x: 10, y: 10 }, ...grains)),
     ...times(2, (seat) => el("rect.tray", { x: 22 + seat * 316, y: TRAY_Y - 27, width: 300, height: 54, rx: 27 })),
     ...times(6, (n) => el("text.coordinate", { x: 92 + 100 * n, y: 84 }, "abcdef".charAt(n))),
     ...times(5, (n) => el("text.coordinate", { x: 24, y: 150 + 100 * n }, `${n + 1}`)),
@@ -57,7 +71,7 @@ function scenery() {
 function hollow(hole) {
   const rim = shaded(el("path.rim.decor", { d: oval(0, 0, 47) }), "rim-shade", 2);
   const bowl = shaded(el("path.bowl", { d: oval(0, 0, 42) }), "bowl-shade", 3);
-  const marks = paths({ glow: oval(0, 0, 43), dot: oval(0, 0, 12), cross: "M-13-13 13 13M13-13-13 13" });
+  const marks = paths({ "lee.decor": "M-42 0a42 42 0 0 1 84 0 43 36 0 0 0-84 0", glow: oval(0, 0, 43), dot: oval(0, 0, 12), cross: "M-13-13 13 13M13-13-13 13" });
   const node = place(centre(hole), rim, bowl, ...marks);
   node.classList.add("hole");
   return node;
@@ -126,7 +140,7 @@ class DaraBoard {
   allTicks = el("path.ticks");
   /** The hole of the stone that is about to slide. @type {string | null} */
   picked = null;
-  /** The stone under a held pointer. @type {{stone: Stone, from?: Point, moved?: boolean, fresh: boolean} | null} */
+  /** The stone under a held pointer. @type {{stone: Stone, from: Point, moved: boolean, fresh: boolean} | null} */
   held = null;
 
   /** @param {HTMLElement} host @param {Hooks} hooks */
@@ -252,11 +266,11 @@ class DaraBoard {
     for (const [name, node] of this.hollows) toggle(node, { aimed: name === hole });
   }
 
-  /** @param {string | null} hole */
-  press(hole) {
+  /** @param {string | null} hole @param {Point} from */
+  press(hole, from) {
     const stone = this.stones.find(({ where }) => where === hole);
     if (!stone || !this.slidesFrom(hole).length) return;
-    this.held = { stone, fresh: hole !== this.picked };
+    this.held = { stone, from, moved: false, fresh: hole !== this.picked };
     this.pick(hole);
   }
 
@@ -265,7 +279,6 @@ class DaraBoard {
     const { held } = this;
     if (!held) return;
     if (at) {
-      held.from ??= at;
       held.moved ||= distance(at, held.from) > DRAG_SLACK;
       if (!held.moved) return;
       this.raise(held.stone);
@@ -325,7 +338,7 @@ export function describeMove(move, _before, after, t) {
 export const sideName = (seat, _scene, t) => t(`board.dara.side${seat}`);
 
 /** @type {BoardModule["token"]} */
-export const token = (seat) => emblem(el("g", { transform: "scale(1.15)" }, pebble(seat, 0)));
+export const token = (seat) => emblem(el("g", { transform: "scale(1.1)" }, pebble(seat, 2)));
 
 /** @type {BoardModule["tally"]} */
 export const tally = ({ view }, seat) => countOf(view.holes, seat) + view.hand[seat];

@@ -46,24 +46,27 @@ function mushroom() {
   return el("g.mushroom", {}, ...layers);
 }
 
-/** Nutmeg clings to a post and looks over the bed. */
+/** Nutmeg clings to a post, ready to drum. */
 function woodpecker() {
   const head = paths({
-    beak: "M-12-22-35-15-12-13z",
-    crest: "M-13-25Q-6-40 21-37L13-31 22-28 10-19z",
-    cream: oval(-1, -18, 13, 12),
-    "crest.crown": "M-13-23Q-4-36 11-24 0-27-13-23",
-    dark: oval(-5, -19, 2.4) + "M-11-12Q2-15 11-19L11-12Q0-8-11-12",
+    beak: "M-10-23-33-16-10-13z",
+    crest: "M-11-26Q-3-42 25-38L17-32 25-28 11-18z",
+    cream: oval(0, -19, 14, 13),
+    "crest.crown": "M-13-24Q-2-39 13-24 0-29-13-24",
+    plumage: oval(-5, -20, 2.7) + "M-11-12Q3-13 14-21 15-14 10-10 0-8-11-12",
   });
   const body = paths({
-    dark: "M6 18 2 47-5 44-7 20z",
-    cream: "M-8-9Q-22 8-8 27L6 25 9-9z",
-    wing: "M9-12Q24 10 7 35-9 14 0-6z",
-    bars: "M3 3h9M3 11h10M5 19h6",
-    feet: "M-12 15-23 11M-12 16-23 20",
+    plumage: "M10 18-4 45-17 47-8 20z",
+    feet: "M-8 17-27 12M-19 14-27 20",
+    cream: "M-9-10Q-22 12-6 28L8 25 11-10z",
+    wing: "M11-12Q27 12 3 37-9 12 2-7z",
+    bars: "M4 3l9 1M3 11l10 2M4 19l5 2",
   });
-  return el("g.nutmeg", { transform: "translate(566 47)" }, ...body, el("g.head", {}, ...head));
+  return el("g.nutmeg", { transform: "translate(556 48) scale(1.05)" }, ...body, el("g.head", {}, ...head));
 }
+
+/** Grass that has crept over the timber. @param {number} x @param {number} y */
+const grass = (x, y) => `M${x - 14} ${y}l-9-19 15 12-1-24 10 21 8-26 2 26 15-14-9 24z`;
 
 function scenery() {
   const sky = el("path", { d: "M0 130V26Q0 0 26 0H614Q640 0 640 26V130z" });
@@ -71,11 +74,12 @@ function scenery() {
   const distant = paths({
     stars: specks(22, 500, 44),
     moon: "M96 15A18 18 0 1 0 113 42 16 16 0 0 1 96 15",
+    sunset: oval(330, 62, 20),
     hills: "M0 70Q70 46 150 66T330 62 500 68 640 54V130H0z",
     fence: `${pickets}M0 80H530v6H0z`,
     bushes: "M0 130V74Q16 58 32 76 54 68 60 97H440Q446 76 466 82 480 62 502 78 520 70 530 90H590Q596 66 618 72 628 58 640 62V130z",
-    post: "M521 99V16l11-7 11 7V99z",
-    fireflies: "M182 52h.1M262 40h.1M388 55h.1M452 44h.1M606 40h.1",
+    post: "M506 99V17l11-8 11 8V99z",
+    fireflies: "M182 56h.1M268 44h.1M388 58h.1M462 48h.1M612 44h.1",
   });
   const soil = el("rect.soil", { x: 36, y: 36, width: 568, height: 568, rx: 8 });
   const bed = [
@@ -83,6 +87,8 @@ function scenery() {
     ...paths({ "grain.decor": "M5 5 38 38M635 5 602 38M5 635 38 602M635 635 602 602M90 614H330M250 627H560M614 80V300M627 240V540M110 5H400M5 180V470" }),
     shaded(soil, "soil-shade", 2),
     el("g.decor", { transform: "translate(44 44)" }, ...paths({ crumbs: specks(170, 552, 552), "crumbs.pale": specks(110, 552, 552) })),
+    ...paths({ "grass.decor": grass(40, 640) + grass(66, 640) + grass(596, 640) }),
+    el("g.decor", { transform: "translate(452 624) scale(.9)" }, ...paths({ snail: "M-20 8Q0 2 14 3L19-6M19-6l-2-7M19-6l6-5", shell: oval(-1, -3, 10), whorl: "M-1-3a3 3 0 1 1 3 3 6 6 0 1 1 3-8" })),
   ];
   return [el("g.decor", {}, shaded(sky, "sky", 4), ...distant), place({ x: 0, y: BED_TOP }, ...bed)];
 }
@@ -95,8 +101,16 @@ function twine(length) {
   return [...paths({ guide: d, aura: d, sketch: d }), cord];
 }
 
-const peg = () =>
-  paths({ "shadow.decor": oval(3, 7, 16, 14), "shank.decor": oval(0, 3, 15), peg: oval(0, -2, 15, 14), "rings.decor": oval(0, -2, 8, 7) + oval(0, -2, 1.5) });
+/** @param {number} scale */
+function peg(scale) {
+  const layers = paths({
+    "shadow.decor": oval(3, 7, 16, 14),
+    "shank.decor": oval(0, 3, 15),
+    peg: oval(0, -2, 15, 14),
+    "rings.decor": oval(0, -2, 8, 7) + oval(0, -2, 1.5),
+  });
+  return el("g", { transform: `scale(${scale})` }, ...layers);
+}
 
 /** @implements {Game} */
 class DotsBoard {
@@ -142,7 +156,7 @@ class DotsBoard {
       node.style.setProperty("--order", `${centre.x + centre.y}`);
       return { node, sides: names.filter((name) => distance(middle(name), centre) === 0.5) };
     });
-    const pegs = times(size + 1, (y) => times(size + 1, (x) => place(this.at({ x, y }), ...peg())));
+    const pegs = times(size + 1, (y) => times(size + 1, (x) => place(this.at({ x, y }), peg(1.5 - size / 10))));
     const coordinates = times(size + 1, (n) => [
       el("text.coordinate", { x: this.at({ x: n, y: 0 }).x, y: BED_TOP + 17 }, "abcdef".charAt(n)),
       el("text.coordinate", { x: 18, y: this.at({ x: 0, y: n }).y }, `${n + 1}`),

@@ -13,7 +13,7 @@
  * @property {(move: string) => string} start The target at which a move begins.
  * @property {(name: string | null, at: Point, from: Point | null) => string | null} [aim]
  *   Corrects the target under the pointer. `from` is where a held pointer went down.
- * @property {(name: string | null) => void} [press]
+ * @property {(name: string | null, at: Point) => void} [press]
  * @property {(at: Point | null) => void} [drag] Follows a held pointer; null when it lets go.
  */
 
@@ -71,6 +71,15 @@ export const specks = (count, width, height) =>
 
 /** @param {Point} a @param {Point} b */
 export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** A point at a bearing from the origin, clockwise from straight up. @param {number} turns @param {number} radius */
+export const polar = (turns, radius) => ({
+  x: radius * Math.sin(2 * Math.PI * turns),
+  y: -radius * Math.cos(2 * Math.PI * turns),
+});
+
+/** Points as a path spells them. @param {Point[]} points */
+export const spell = (...points) => points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join(" ");
 
 /** A place's name, such as "c3". @param {number} column @param {number} row */
 export const nameAt = (column, row) => "abcdef".charAt(column) + (row + 1);
@@ -275,8 +284,9 @@ export class Stage {
     };
     /** @param {PointerEvent} event */
     const lift = (event) => {
-      if (!event.isPrimary || !this.#pressedAt) return;
-      this.#liftedAt = event.timeStamp;
+      if (!event.isPrimary) return;
+      if (svg.contains(/** @type {Node} */ (event.target))) this.#liftedAt = event.timeStamp;
+      if (!this.#pressedAt) return;
       if (event.type === "pointerup" && this.moves.length) game.choose(this.#locate(event).name);
       release();
     };
@@ -285,10 +295,11 @@ export class Stage {
     addEventListener("pointercancel", lift, options);
     svg.addEventListener("pointerdown", (event) => {
       if (!event.isPrimary || event.button) return;
+      // A tap that hurries the bot starts no gesture, or it could end as a move once the turn has come round.
+      if (!this.moves.length) return this.hooks.onTap();
       const { at, name } = this.#locate(event);
       this.#pressedAt = at;
-      if (this.moves.length) game.press?.(name);
-      else this.hooks.onTap();
+      game.press?.(name, at);
       this.#aim(name);
     });
     svg.addEventListener("pointerleave", () => this.#aim(null));
@@ -305,6 +316,7 @@ export class Stage {
   /** @param {FocusEvent} event */
   #focused(event) {
     const target = this.#targetOf(event.target);
+    if (event.target === this.svg && this.#cursor) this.focus();
     if (!target) return;
     this.#point(target, false);
     if (target.node.matches(":focus-visible")) this.#aim(target.name);

@@ -1,32 +1,33 @@
-/** Streaks: sun and moon tiles on a three-armed wooden raft in a pond. */
+/** Streaks: sun and moon tiles on the three petals of a water flower. */
 
-import { Stage, el, emblem, oval, paths, place, set, shaded, times, toggle } from "./kit.js";
+import { Stage, el, emblem, oval, paths, place, polar, set, shaded, spell, times, toggle } from "./kit.js";
 
 /** @import { Game, Point } from "./kit.js" */
 /** @import { BoardModule, Hooks, Scene, Translate } from "./types.js" */
 
-const SIZE = { x: 660, y: 680 };
-const HUB = { x: 330, y: 376 };
+const SIZE = { x: 660, y: 690 };
+const HUB = { x: 330, y: 406 };
 /** In the order of the view. `flip` keeps the "1" wedge first in reading order: on the left, or above. */
 const ARMS = [
-  { id: "top", angle: 0, flip: 1, sign: { x: 330, y: 38 } },
-  { id: "right", angle: 120, flip: 1, sign: { x: 520, y: 640 } },
-  { id: "left", angle: 240, flip: -1, sign: { x: 140, y: 640 } },
+  { id: "top", angle: 0, flip: 1, sign: { x: 330, y: 33 } },
+  { id: "right", angle: 120, flip: 1, sign: { x: 522, y: 654 } },
+  { id: "left", angle: 240, flip: -1, sign: { x: 138, y: 654 } },
 ];
 const SLOTS = 4;
 /** The radius at which the first slot begins, each slot's depth, and the gap that is left round a tile. */
-const [INNER, DEPTH, GAP] = [62, 56, 8];
+const [INNER, DEPTH, GAP] = [58, 56, 8];
+const PETAL = 338;
 
 /** @typedef {(typeof ARMS)[number]} Arm */
 
 /** A point on an arm. @param {Arm} arm @param {number} radius @param {number} aside Clockwise of its middle. */
 function onArm({ angle }, radius, aside) {
-  const turn = (angle * Math.PI) / 180 + Math.asin(aside / radius);
-  return { x: HUB.x + radius * Math.sin(turn), y: HUB.y - radius * Math.cos(turn) };
+  const { x, y } = polar(angle / 360 + Math.asin(aside / radius) / (2 * Math.PI), radius);
+  return { x: HUB.x + x, y: HUB.y + y };
 }
 
-/** Half a slot's width: arms flare like petals. @param {number} radius */
-const breadth = (radius) => 30 + radius * 0.2;
+/** Half a petal's width, which swells and then tapers to its tip. @param {number} radius */
+const breadth = (radius) => 78 * Math.sin(Math.PI * Math.min(1, radius / PETAL) ** 1.25) ** 0.85;
 
 /**
  * The outline of a curved piece of an arm.
@@ -38,8 +39,7 @@ function band(arm, near, far, half = 0, spare = 0) {
   /** @param {number} radius @param {number} side */
   const corner = (radius, side) => {
     const aside = side === -half ? half * Math.max(0, GAP - spare) : side * Math.min(breadth(radius) + spare, radius * 0.86);
-    const { x, y } = onArm(arm, radius, aside);
-    return `${x.toFixed(1)} ${y.toFixed(1)}`;
+    return spell(onArm(arm, radius, aside));
   };
   const outer = `A${far} ${far} 0 0 1 ${corner(far, 1)}`;
   return `M${corner(near, -1)}L${corner(far, -1)}${outer}L${corner(near, 1)}A${near} ${near} 0 0 0 ${corner(near, -1)}z`;
@@ -57,10 +57,7 @@ function middle(arm, slot, half = 0) {
 
 /** @param {number} seat */
 function symbol(seat) {
-  const rays = times(8, (n) => {
-    const [x, y] = [Math.sin((n * Math.PI) / 4), Math.cos((n * Math.PI) / 4)];
-    return `M${13.5 * x} ${13.5 * y} ${17 * x} ${17 * y}`;
-  });
+  const rays = times(8, (n) => `M${spell(polar(n / 8, 13.5), polar(n / 8, 17))}`);
   return seat ? paths({ "symbol.moon": "M2-16A16 16 0 1 0 15 7 14 14 0 0 1 2-16" }) : paths({ "symbol.sun": oval(0, 0, 7) + rays.join("") });
 }
 
@@ -68,35 +65,51 @@ function symbol(seat) {
 const lilyPad = (x, y, scale, angle) =>
   el("g", { transform: `translate(${x} ${y}) scale(${scale}) rotate(${angle})` }, ...paths({ wake: oval(0, 0, 51), pad: "M0 0 38-12A40 40 0 1 0 39 9z", ribs: "M0 0-30 0M0 0-14-26M0 0-14 26M0 0 16-25M0 0 16 25" }));
 
+/** A petal that points up from the origin. */
+function petalOutline() {
+  const edge = times(41, (n) => {
+    const radius = PETAL - (PETAL - 40) * (n / 40) ** 1.5;
+    const aside = Math.min(breadth(radius) + Math.min(GAP + 2, n), radius * 0.86);
+    return { x: aside, y: -Math.sqrt(radius ** 2 - aside ** 2) };
+  });
+  return `M0 0L${spell(...edge.toReversed(), ...edge.map(({ x, y }) => ({ x: -x, y })))}z`;
+}
+
+function flower() {
+  const d = petalOutline();
+  /** Three petals. @param {number} turn @param {number} scale @param {() => SVGElement} make */
+  const whorl = (turn, scale, make) =>
+    ARMS.map(({ angle }) => el("g", { transform: `rotate(${angle + turn}) scale(${scale})` }, make()));
+  const backing = [
+    el("g", { transform: "translate(4 14)" }, ...whorl(0, 1.03, () => el("path.cast", { d }))),
+    ...whorl(60, 0.7, () => el("g", {}, ...paths({ sepal: d, midrib: "M0 0V-290" }))),
+  ];
+  const petals = whorl(0, 1, () => el("g", {}, el("path.petal-edge", { d }), shaded(el("path.petal", { d }), "petal-shade", 3)));
+  const stamens = times(18, (n) => `M${spell(polar(n / 18, 44))}h.1`).join("");
+  return place(HUB, el("g.decor", {}, ...backing), ...petals, ...paths({ "stamens.decor": stamens, heart: oval(0, 0, 37) }));
+}
+
 function scenery() {
   const pond = el("rect.ground", { width: SIZE.x, height: SIZE.y, rx: 26 });
-  const raft = ARMS.map((arm) => band(arm, 50, INNER + SLOTS * DEPTH, 0, GAP)).join("") + oval(HUB.x, HUB.y, 56);
-  const petals = times(8, (n) => el("path.petal", { d: "M0 0Q-13-16 0-31 13-16 0 0", transform: `rotate(${n * 135})` }));
   const koi = paths({
     koi: "M34 0C32-14 2-14-24-1L-44-13-38 1-46 12-24 4C2 14 32 14 34 0M14-8 2-22 2-8M14 8 2 22 2 8",
-    "koi.patch": oval(19, 0, 8, 6) + oval(-3, 0, 8, 5),
+    "koi.blotch": oval(19, 0, 8, 6) + oval(-3, 0, 8, 5),
   });
   const life = [
-    ...paths({ wake: [150, 215, 280].map((radius) => oval(HUB.x, HUB.y, radius)).join("") }),
-    lilyPad(92, 132, 1.15, 40),
-    lilyPad(58, 232, 0.6, 200),
-    lilyPad(594, 96, 0.75, 130),
-    place({ x: 120, y: 104 }, ...petals, el("path.pollen", { d: oval(0, 0, 7) })),
-    el("g", { transform: "translate(548 228) rotate(-62)" }, ...koi),
+    ...paths({ wake: [190, 245, 300].map((radius) => oval(HUB.x, HUB.y - 20, radius)).join("") }),
+    lilyPad(92, 112, 1.25, 40),
+    lilyPad(56, 222, 0.65, 200),
+    lilyPad(598, 84, 0.75, 130),
+    el("g", { transform: "translate(556 196) rotate(-118) scale(1.15)" }, ...koi),
   ];
-  return [
-    shaded(pond, "pond", 2),
-    el("g.decor", {}, ...life, el("path.raft.cast", { d: raft, transform: "translate(3 12)" })),
-    el("path.raft.edge", { d: raft, transform: "translate(0 5)" }),
-    ...paths({ raft, "slot.hub": oval(HUB.x, HUB.y, 40) }),
-  ];
+  return [shaded(pond, "pond", 2), el("g.decor", {}, ...life), flower()];
 }
 
 /** @param {Arm} arm @param {number} slot */
 function buildSlot(arm, slot) {
   const d = tile(arm, slot);
   const piece = el("g.piece", {}, el("path.lip", { d, transform: "translate(0 3)" }), el("path.face", { d }), place(middle(arm, slot), ...symbol(0), ...symbol(1)));
-  const node = el("g.cell", {}, el("path.slot", { d }), el("path.halo", { d: tile(arm, slot, 0, 7) }), piece);
+  const node = el("g.cell", {}, el("path.slot", { d }), piece, el("path.halo", { d: tile(arm, slot, 0, 5) }));
   node.style.setProperty("--order", `${slot * 2}`);
   return node;
 }
@@ -129,8 +142,8 @@ class StreaksBoard {
     this.hooks = hooks;
     this.stage = new Stage(host, hooks, "streaks", SIZE, this);
     this.wedges = ["l1", "l2", "t1", "t2", "r1", "r2"].map((move) => {
-      const [shape, number] = [el("path"), el("text", {}, move.slice(1))];
-      return { move, shape, number, node: el("g.wedge", {}, shape, number), target: this.stage.add(move, HUB, "", "") };
+      const [shapes, number] = [paths({ border: "", inlay: "" }), el("text", {}, move.slice(1))];
+      return { move, shapes, number, node: el("g.wedge", {}, ...shapes, number), target: this.stage.add(move, HUB, "", "") };
     });
     const signs = this.arms.map(({ arm, name, allowance, plate }) => place(arm.sign, el("g.sign", {}, plate, el("text", {}, name, allowance))));
     const cells = this.arms.flatMap(({ cells }) => cells);
@@ -160,7 +173,7 @@ class StreaksBoard {
   }
 
   /** @param {StreaksBoard["wedges"][number]} wedge @param {Scene} scene */
-  drawWedge({ move, node, shape, number, target }, { state, pending, hint }) {
+  drawWedge({ move, node, shapes, number, target }, { state, pending, hint }) {
     const { t } = this.hooks;
     const { arm, slot, half } = this.locate(move);
     const enabled = this.stage.moves.includes(move);
@@ -169,12 +182,10 @@ class StreaksBoard {
     toggle(node, { gone: !target.open || pending?.[0] === move[0], enabled, hinted: move === hint });
     const at = middle(arm, slot, half);
     Object.assign(target, at);
-    set(shape, { d: tile(arm, slot, half) });
+    for (const shape of shapes) set(shape, { d: tile(arm, slot, half) });
     set(number, at);
     // The area is far larger than the wedge, for thumbs.
-    const [area, ...rings] = /** @type {Iterable<SVGElement>} */ (target.node.children);
-    if (area) set(area, { d: tile(arm, slot, half, 36) });
-    for (const ring of rings) set(ring, { d: tile(arm, slot, half, 7) });
+    for (const part of target.node.querySelectorAll("path")) set(part, { d: tile(arm, slot, half, part.matches(".area") ? 36 : 8) });
     const action = t(`board.streaks.add${move[1]}`, { arm: armName(t, armOf(move)) });
     this.stage.label(target, enabled, [move], action, describeArm(state.view, armOf(move), t));
   }
@@ -205,11 +216,12 @@ class StreaksBoard {
     if (name && this.stage.moves.includes(name)) this.hooks.onMove(name);
   }
 
-  /** Beside the arm, on the side of the move's wedge. @param {string} move */
+  /** Just beyond the move's wedge, or on its tile if it is the mistake just made. @param {string} move */
   spot(move) {
     const { arm, slot, half } = this.locate(move);
-    const radius = Math.max(INNER + (slot + 0.5) * DEPTH, 135);
-    return onArm(arm, radius, (half || (move[1] === "1" ? -1 : 1)) * (breadth(radius) + 30));
+    const { flaw, last, state } = /** @type {Scene} */ (this.stage.scene);
+    if (move === flaw?.move && move === last.at(-1)) return middle(arm, state.view.arms[armOf(move)].length - 1, 1);
+    return onArm(arm, INNER + (slot + 1.3) * DEPTH, half * 42);
   }
 
   /** @param {string} move */
