@@ -1,6 +1,6 @@
 /** What the boards share: SVG building, pointer and keyboard input, review marks and the winner's confetti. */
 
-/** @import { Hooks, Scene } from "./types.js" */
+/** @import { Hooks, Scene } from './types.js' */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {name: string, node: SVGElement, open: boolean}} Target `open` ones are stops for the arrows. */
 
@@ -18,9 +18,11 @@
  */
 
 /** @type {Record<string, string>} */
-const FLAWS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
+const FLAWS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
 /** A click this soon after a pointer lifts belongs to that gesture; any other is a screen reader's. */
 const CLICK_ECHO_MS = 500;
+const PETAL = 'M-13 0Q0-15 13 0Q0 15-13 0';
+const SPARK = 'M0-16Q3-3 16 0Q3 3 0 16Q-3 3-16 0Q-3-3 0-16';
 let gradients = 0;
 
 /**
@@ -29,8 +31,8 @@ let gradients = 0;
  * @param {(Node | string)[]} children
  */
 export function el(kind, attributes = {}, ...children) {
-  const [tag = "g", ...classes] = kind.split(".");
-  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  const [tag = 'g', ...classes] = kind.split('.');
+  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
   if (classes.length) node.classList.add(...classes);
   node.append(...children);
   return set(node, attributes);
@@ -53,7 +55,7 @@ export function toggle(node, classes) {
 export const paths = (layers) => Object.entries(layers).map(([name, d]) => el(`path.${name}`, { d }));
 
 /** @param {Point} at @param {Node[]} children */
-export const place = (at, ...children) => el("g", { transform: `translate(${at.x} ${at.y})` }, ...children);
+export const place = (at, ...children) => el('g', { transform: `translate(${at.x} ${at.y})` }, ...children);
 
 /** @template T @param {number} length @param {(index: number) => T} make */
 export const times = (length, make) => Array.from({ length }, (_, index) => make(index));
@@ -67,7 +69,7 @@ export const noise = (seed) => Math.abs(Math.sin(seed * 12.9898 + 4.1) * 43758.5
 
 /** Specks for a round-capped stroke. @param {number} count @param {number} width @param {number} height */
 export const specks = (count, width, height) =>
-  times(count, (n) => `M${(noise(n + count) * width) | 0} ${(noise(-n - count) * height) | 0}h.1`).join("");
+  times(count, (n) => `M${(noise(n + count) * width) | 0} ${(noise(-n - count) * height) | 0}h.1`).join('');
 
 /** @param {Point} a @param {Point} b */
 export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
@@ -79,10 +81,10 @@ export const polar = (turns, radius) => ({
 });
 
 /** Points as a path spells them. @param {Point[]} points */
-export const spell = (...points) => points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join(" ");
+export const spell = (...points) => points.map(({ x, y }) => `${x.toFixed(1)} ${y.toFixed(1)}`).join(' ');
 
 /** A place's name, such as "c3". @param {number} column @param {number} row */
-export const nameAt = (column, row) => "abcdef".charAt(column) + (row + 1);
+export const nameAt = (column, row) => 'abcdef'.charAt(column) + (row + 1);
 
 /** @param {string} name A place, such as "c3". @returns {Point} Its column and row, from 0. */
 export const cellOf = (name) => ({ x: name.charCodeAt(0) - 97, y: Number(name[1]) - 1 });
@@ -90,9 +92,16 @@ export const cellOf = (name) => ({ x: name.charCodeAt(0) - 97, y: Number(name[1]
 /** @param {string} marks A view's string. @param {number} seat */
 export const countOf = (marks, seat) => marks.split(`${seat}`).length - 1;
 
+/** Text as it is compared with a move: lower case, with no spaces, dashes or accents. @param {string} text */
+export const bare = (text) =>
+  text
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/[-\s\p{M}]/gu, '');
+
 /** A side's emblem, from a drawing 100 across and centred on 0. @param {Node} drawing */
 export const emblem = (drawing) =>
-  el("svg.board-token", { viewBox: "-50 -50 100 100", "aria-hidden": "true" }, drawing);
+  el('svg.board-token', { viewBox: '-50 -50 100 100', 'aria-hidden': 'true' }, drawing);
 
 /**
  * Fills a shape from top to bottom with colours that the style sheet gives to `.name stop`.
@@ -100,9 +109,9 @@ export const emblem = (drawing) =>
  */
 export function shaded(shape, name, stops) {
   const id = `board-shade-${gradients++}`;
-  const colours = times(stops, (n) => el("stop", { offset: n / (stops - 1) }));
+  const colours = times(stops, (n) => el('stop', { offset: n / (stops - 1) }));
   const gradient = el(`linearGradient.${name}`, { id, x2: 0, y2: 1 }, ...colours);
-  return el("g", {}, gradient, set(shape, { fill: `url(#${id})` }));
+  return el('g', {}, gradient, set(shape, { fill: `url(#${id})` }));
 }
 
 /** Restarts the animation that a class gives. @param {SVGElement} node @param {string} name */
@@ -114,12 +123,12 @@ export function replay(node, name) {
 
 /** A picture, hidden from screen readers, under named targets that together are one tab stop. */
 export class Stage {
-  picture = el("g.picture", { "aria-hidden": "true" });
+  picture = el('g.picture', { 'aria-hidden': 'true' });
   /** @type {Scene | null} */ scene = null;
   /** @type {Map<string, Target>} */ targets = new Map();
-  #controls = el("g");
-  #notes = el("g.notes", { "aria-hidden": "true" });
-  #confetti = el("g.confetti", { "aria-hidden": "true" });
+  #controls = el('g');
+  #notes = el('g.notes', { 'aria-hidden': 'true' });
+  #confetti = el('g.confetti', { 'aria-hidden': 'true' });
   #listening = new AbortController();
   /** @type {Target | undefined} */ #cursor;
   /** The x that Up and Down keep to, as a caret does in text. */
@@ -137,7 +146,7 @@ export class Stage {
     this.id = id;
     this.size = size;
     this.game = game;
-    const attributes = { viewBox: `0 0 ${size.x} ${size.y}`, role: "application", "data-board": id };
+    const attributes = { viewBox: `0 0 ${size.x} ${size.y}`, role: 'application', 'data-board': id };
     const layers = [this.picture, this.#controls, this.#notes, this.#confetti];
     this.svg = /** @type {SVGSVGElement} */ (el(`svg.sandlot-board.${id}`, attributes, ...layers));
     host.append(this.svg);
@@ -155,8 +164,8 @@ export class Stage {
    * @param {string} ring Its outline as the keyboard's cursor.
    */
   add(name, at, area, ring) {
-    const attributes = { role: "button", tabindex: -1, "data-target": name };
-    const node = el("g.target", attributes, ...paths({ area, "ring.under": ring, ring }));
+    const attributes = { role: 'button', tabindex: -1, 'data-target': name };
+    const node = el('g.target', attributes, ...paths({ area, 'ring.under': ring, ring }));
     const target = { name, ...at, node, open: true };
     this.#controls.append(node);
     this.targets.set(name, target);
@@ -178,11 +187,11 @@ export class Stage {
     const { t } = this.hooks;
     const { hint, flaw, values } = this.scene ?? {};
     for (const move of moves) {
-      if (move === hint) phrases.push(t("board.hint", { move }));
+      if (move === hint) phrases.push(t('board.hint', { move }));
       if (move === flaw?.move) phrases.push(t(`board.${flaw.mark}`, { move }));
-      if (values?.[move]) phrases.push(t("board.value", { move, value: values[move] }));
+      if (values?.[move]) phrases.push(t('board.value', { move, value: values[move] }));
     }
-    set(target.node, { "aria-label": phrases.filter(Boolean).join(", "), "aria-disabled": !enabled });
+    set(target.node, { 'aria-label': phrases.filter(Boolean).join(', '), 'aria-disabled': !enabled });
   }
 
   /** @param {Scene} scene */
@@ -190,23 +199,29 @@ export class Stage {
     const { svg, scene: before } = this;
     const focused = svg.contains(document.activeElement);
     const { result } = scene.state;
+    const winner = result && (scene.cheer ?? result.winner);
     this.scene = scene;
     toggle(svg, { still: !scene.animate });
     set(svg, {
-      "aria-label": this.hooks.t(`board.${this.id}.name`),
-      "data-active": this.moves.length > 0,
-      "data-turn": scene.state.turn,
-      "data-winner": result?.winner ?? "",
+      'aria-label': this.hooks.t(`board.${this.id}.name`),
+      'data-active': this.moves.length > 0,
+      'data-turn': scene.state.turn,
+      'data-winner': winner ?? '',
     });
     this.game.draw(scene);
     this.#annotate(scene);
     const hinted = scene.hint !== before?.hint && scene.hint && this.targets.get(this.game.start(scene.hint));
     this.#point(hinted && hinted.open ? hinted : this.#resting(), focused);
     this.#aim(this.#aimed);
-    if (!result) this.#confetti.replaceChildren();
-    else if (scene.animate && before && !before.state.result) this.#celebrate(result.winner, scene.me);
-    toggle(svg, { cheering: result && svg.classList.contains("cheering") });
-    if (!scene.animate) svg.getBoundingClientRect(); // Settles the styles while transitions are off.
+    if (winner === null) {
+      toggle(svg, { cheering: false });
+      this.#confetti.replaceChildren();
+    } else if (scene.animate && before && !before.state.result) {
+      toggle(svg, { cheering: true });
+      if (winner === (scene.cheer ?? scene.me ?? winner)) this.#throwConfetti();
+    }
+    // Measuring settles the styles while transitions are still off.
+    if (!scene.animate) svg.getBoundingClientRect();
     toggle(svg, { still: false });
   }
 
@@ -221,7 +236,7 @@ export class Stage {
 
   /** Where the cursor stays after a redraw: where it is if that still shows, else as near as can be. */
   #resting() {
-    if (this.#cursor && !this.#cursor.node.matches(".gone")) return this.#cursor;
+    if (this.#cursor && !this.#cursor.node.matches('.gone')) return this.#cursor;
     const from = this.#cursor ?? { x: this.size.x / 2, y: this.size.y / 2 };
     const open = [...this.targets.values()].filter((target) => target.open);
     return open.sort((a, b) => distance(a, from) - distance(b, from))[0];
@@ -287,13 +302,13 @@ export class Stage {
       if (!event.isPrimary) return;
       if (svg.contains(/** @type {Node} */ (event.target))) this.#liftedAt = event.timeStamp;
       if (!this.#pressedAt) return;
-      if (event.type === "pointerup" && this.moves.length) game.choose(this.#locate(event).name);
+      if (event.type === 'pointerup' && this.moves.length) game.choose(this.#locate(event).name);
       release();
     };
-    addEventListener("pointermove", move, options);
-    addEventListener("pointerup", lift, options);
-    addEventListener("pointercancel", lift, options);
-    svg.addEventListener("pointerdown", (event) => {
+    addEventListener('pointermove', move, options);
+    addEventListener('pointerup', lift, options);
+    addEventListener('pointercancel', lift, options);
+    svg.addEventListener('pointerdown', (event) => {
       if (!event.isPrimary || event.button) return;
       // A tap that hurries the bot starts no gesture, or it could end as a move once the turn has come round.
       if (!this.moves.length) return this.hooks.onTap();
@@ -302,15 +317,15 @@ export class Stage {
       game.press?.(name, at);
       this.#aim(name);
     });
-    svg.addEventListener("pointerleave", () => this.#aim(null));
-    svg.addEventListener("click", (event) => {
+    svg.addEventListener('pointerleave', () => this.#aim(null));
+    svg.addEventListener('click', (event) => {
       const name = this.#targetOf(event.target)?.name;
       if (name && event.timeStamp - this.#liftedAt > CLICK_ECHO_MS) this.#choose(name);
     });
-    svg.addEventListener("keydown", (event) => this.#key(event));
+    svg.addEventListener('keydown', (event) => this.#key(event));
     // On the host, since Chromium makes a tab stop of any SVG element that listens for focus.
-    host.addEventListener("focusin", (event) => this.#focused(event), options);
-    host.addEventListener("focusout", () => this.#pressedAt || this.#aim(null), options);
+    host.addEventListener('focusin', (event) => this.#focused(event), options);
+    host.addEventListener('focusout', () => this.#pressedAt || this.#aim(null), options);
   }
 
   /** @param {FocusEvent} event */
@@ -319,20 +334,20 @@ export class Stage {
     if (event.target === this.svg && this.#cursor) this.focus();
     if (!target) return;
     this.#point(target, false);
-    if (target.node.matches(":focus-visible")) this.#aim(target.name);
+    if (target.node.matches(':focus-visible')) this.#aim(target.name);
   }
 
   /** @param {KeyboardEvent} event */
   #key(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const { key } = event;
-    if (key === "Escape" && this.moves.length) this.game.choose(null);
-    if (key === " " || key === "Enter") {
+    if (key === 'Escape' && this.moves.length) this.game.choose(null);
+    if (key === ' ' || key === 'Enter') {
       if (!event.repeat) this.#choose(this.#cursor?.name ?? null);
     } else if (/^(Arrow|Home$|End$)/.test(key)) {
       const column = this.#column;
       this.#point(this.#towards(key) ?? this.#cursor, true);
-      if (key === "ArrowUp" || key === "ArrowDown") this.#column = column;
+      if (key === 'ArrowUp' || key === 'ArrowDown') this.#column = column;
       this.#aim(this.#cursor?.name ?? null);
     } else return;
     event.preventDefault();
@@ -342,11 +357,11 @@ export class Stage {
   #towards(key) {
     const from = this.#cursor;
     const stops = [...this.targets.values()].filter((target) => target.open || target === from);
-    if (!from || key === "Home") return stops.find((stop) => stop.open);
-    if (key === "End") return stops.findLast((stop) => stop.open);
-    if (key === "ArrowLeft") return stops.at(stops.indexOf(from) - 1);
-    if (key === "ArrowRight") return stops[stops.indexOf(from) + 1] ?? stops[0];
-    const sign = key === "ArrowUp" ? -1 : 1;
+    if (!from || key === 'Home') return stops.find((stop) => stop.open);
+    if (key === 'End') return stops.findLast((stop) => stop.open);
+    if (key === 'ArrowLeft') return stops.at(stops.indexOf(from) - 1);
+    if (key === 'ArrowRight') return stops[stops.indexOf(from) + 1] ?? stops[0];
+    const sign = key === 'ArrowUp' ? -1 : 1;
     /** @param {Point} to */
     const cost = (to) => 1.2 * Math.abs(to.y - from.y) + Math.abs(to.x - this.#column);
     return stops.filter((to) => (to.y - from.y) * sign > 1).sort((a, b) => cost(a) - cost(b))[0];
@@ -355,24 +370,21 @@ export class Stage {
   /** @param {Scene} scene */
   #annotate({ values, flaw, hint, pending }) {
     const texts = new Map(Object.entries((!pending && values) || {}));
-    if (flaw) texts.set(flaw.move, `${texts.get(flaw.move) ?? ""} ${FLAWS[flaw.mark] ?? "?"}`.trim());
+    if (flaw) texts.set(flaw.move, `${texts.get(flaw.move) ?? ''} ${FLAWS[flaw.mark] ?? '?'}`.trim());
     const notes = [...texts].map(([move, text]) => {
       const width = Math.max(34, 14 + 12.5 * text.length);
-      const kind = move === flaw?.move ? flaw.mark : move === hint ? "best" : "plain";
-      const pill = el("rect", { x: -width / 2, y: -17, width, height: 34, rx: 17 });
-      return place(this.game.spot(move), el(`g.note.${kind}`, {}, pill, el("text", {}, text)));
+      const kind = move === flaw?.move ? flaw.mark : move === hint ? 'best' : 'plain';
+      const pill = el('rect', { x: -width / 2, y: -17, width, height: 34, rx: 17 });
+      return place(this.game.spot(move), el(`g.note.${kind}`, {}, pill, el('text', {}, text)));
     });
     this.#notes.replaceChildren(...notes);
   }
 
-  /** The winner's pieces dance; confetti flies unless the viewer lost. @param {number | null} winner @param {number | null} me */
-  #celebrate(winner, me) {
-    toggle(this.svg, { cheering: true });
-    if (winner === null || winner !== (me ?? winner)) return;
+  #throwConfetti() {
     const petals = times(48, (n) => {
-      const petal = el("path", { d: n % 3 ? "M-11 0Q0-13 11 0Q0 13-11 0" : "M0-13Q2-2 13 0Q2 2 0 13Q-2 2-13 0Q-2-2 0-13" });
-      petal.style.setProperty("--x", `${(noise(n) - 0.5) * this.size.x * 0.95}px`);
-      petal.style.setProperty("--y", `${(noise(n + 99) - 0.8) * this.size.y * 0.6}px`);
+      const petal = el('path', { d: n % 3 ? PETAL : SPARK });
+      petal.style.setProperty('--x', `${(noise(n) - 0.5) * this.size.x * 0.95}px`);
+      petal.style.setProperty('--y', `${(noise(n + 99) - 0.8) * this.size.y * 0.6}px`);
       petal.style.animationDelay = `${250 + n * 9}ms`;
       return petal;
     });

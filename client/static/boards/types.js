@@ -18,6 +18,8 @@
  * @property {string | null} hint A move to suggest.
  * @property {{move: string, mark: string} | null} flaw A mistake to mark, played or still open.
  * @property {Record<string, string> | null} values A short label for each legal move.
+ * @property {number | null} [cheer] The seat to celebrate at the end, with confetti, where `result` and `me` would
+ *   mislead: the winner of a one-screen game, or the solver of a puzzle.
  * @property {boolean} animate False on a first draw and on jumps.
  */
 
