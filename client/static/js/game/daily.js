@@ -1,0 +1,57 @@
+/** Above the daily puzzle: its day, its target, the streak, and a result to share. */
+
+/** @import { View } from './view.js' */
+import { button, dialog, h, iconButton, patch } from '../dom.js';
+import { t } from '../i18n.js';
+import { recall, remember } from '../prefs.js';
+import { followProgress, stats } from '../progress.js';
+import { go } from '../router.js';
+import { today } from '../screens/game.js';
+import { site } from '../session.js';
+import { copyBox } from '../share.js';
+
+const DAY = 86400000;
+
+/** @param {View} view */
+export function attach(view) {
+  const { table, slots, signal } = view;
+  const { id, daily } = table.room;
+  if (!daily || table.seat === null) return;
+  const { date, target } = daily;
+  const latest = today().date;
+
+  /** @type {{ id: string, tries: number, hinted?: boolean }} */
+  const effort = recall('puzzle')?.id === id ? recall('puzzle') : { id, tries: 1 };
+  table.on('event', (event) => event.why === 'reset' && effort.tries++, signal);
+
+  const open = (/** @type {string} */ day) => day && day <= latest && go(`daily/${day}`);
+  const step = (/** @type {number} */ days) => () => open(new Date(Date.parse(date) + days * DAY).toISOString().slice(0, 10));
+  // Half-typed years are dates too.
+  const onchange = () => picker.value > '2000' && open(picker.value);
+  const picker = h('input', { type: 'date', value: date, max: latest, 'aria-label': t('daily.day'), onchange });
+  const later = iconButton('forward', t('daily.later'), step(1));
+  later.toggleAttribute('disabled', date >= latest);
+  const figures = h('.figures');
+  const goal = h('p.goal');
+  slots.top.append(h('.spread', h('.days', iconButton('back', t('daily.earlier'), step(-1)), picker, later), figures), goal);
+
+  let streak = 0;
+  followProgress(view, (solo) => {
+    streak = solo.daily.streak;
+    patch(figures, stats('daily', solo.daily));
+  });
+
+  function share() {
+    const marks = `${'🍄'.repeat(Math.min(effort.tries - 1, 9))}${effort.hinted ? '💡' : ''}🍀`;
+    const text = t('daily.result', { date, marks, streak, url: `${location.origin}${site.base}daily/${date}` });
+    dialog(t('daily.share'), h('p', text), copyBox(t('daily.share'), text));
+  }
+
+  view.watch(() => {
+    effort.hinted ||= Boolean(view.hint);
+    remember('puzzle', effort);
+    const counts = table.room.daily?.counts && !effort.hinted;
+    const solved = table.room.state.result?.reason === 'boxes';
+    patch(goal, solved ? button(t('daily.share'), share, '.primary') : [h('b', t('daily.target', { target })), !counts && ` ${t('daily.practice')}`]);
+  });
+}

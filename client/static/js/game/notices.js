@@ -1,0 +1,72 @@
+/** What waits for the player's answer: offers, and an opponent who has gone. */
+
+/** @import { Offer } from '../types.js' */
+/** @import { View } from './view.js' */
+import { button, h, patch } from '../dom.js';
+import { t } from '../i18n.js';
+import { current, refreshIfStale } from '../router.js';
+import { seatName, terms } from '../words.js';
+
+/** Seconds for which a result stays on the screen before a new build of the page is loaded. */
+const RESULT_STAYS = 4;
+
+/** @type {(view: View, offer: Offer) => string} */
+export function offerText({ table }, offer) {
+  const text = offer.seat === table.seat ? t('offer.sent') : t(`offer.${offer.what}`, { name: seatName(table.room, offer.seat) });
+  return offer.game ? `${text} ${terms(offer)}` : text;
+}
+
+/** @param {View} view */
+export function attach(view) {
+  const { table, slots, signal } = view;
+
+  /** @param {Offer} offer */
+  function offerNotice(offer) {
+    const { what } = offer;
+    const mine = offer.seat === table.seat;
+    const accept = () => {
+      table.follow();
+      return table.send('offer', { what });
+    };
+    return h(
+      '.notice',
+      { 'data-what': what },
+      h('p', offerText(view, offer)),
+      table.seat !== null && [
+        !mine && button(t('offer.accept'), accept, '.primary'),
+        button(t(mine ? 'offer.withdraw' : 'offer.decline'), () => table.send('decline', { what })),
+      ],
+    );
+  }
+
+  function awayNotice() {
+    const { room, seat, presence } = table;
+    if (seat === null || !table.live) return null;
+    const wait = presence?.away_in[1 - seat];
+    if (wait == null || room.seats[1 - seat]?.bot) return null;
+    const name = seatName(room, 1 - seat);
+    const seconds = Math.ceil(wait - (performance.now() - table.presenceAt) / 1000);
+    if (seconds > 0) return h('.notice', h('p', t('away.waiting', { name, seconds })));
+    const bothMoved = new Set(table.states.slice(room.start, -1).map((state) => state.turn)).size > 1;
+    return h(
+      '.notice',
+      { 'data-claim': bothMoved },
+      h('p', t('away.gone', { name })),
+      bothMoved && button(t('away.claim'), () => table.send('claim'), '.primary'),
+      !room.rated && button(t('away.stand_in'), () => table.send('fill')),
+    );
+  }
+
+  const draw = () => patch(slots.notices, table.room.offers.map(offerNotice), awayNotice());
+  view.watch(draw);
+
+  let endedFor = 0;
+  const timer = setInterval(() => {
+    draw();
+    // A reload of /solo would start the next game, so that waits for the player to ask.
+    if (table.room.status !== 'ended' || table.room.mode === 'solo' || table.room.daily || ++endedFor < RESULT_STAYS) return;
+    current.busy = false;
+    refreshIfStale();
+  }, 1000);
+  signal.addEventListener('abort', () => clearInterval(timer));
+}

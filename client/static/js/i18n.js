@@ -1,0 +1,36 @@
+/** The sentences, in the player's language. */
+
+/** @import { Message } from './types.js' */
+import { recall } from './prefs.js';
+import { site } from './session.js';
+
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\u202e]/;
+
+/** @type {Record<string, string>} */
+let catalogue = JSON.parse(document.getElementById('catalogue')?.textContent ?? '{}');
+
+/** The HTML brings the browser's language. This fetches another, if the player chose one. */
+export async function loadLanguage() {
+  const chosen = recall('language');
+  if (!chosen || chosen === document.documentElement.lang) return;
+  catalogue = await (await fetch(`${site.static}locales/${chosen}.json`)).json();
+  document.documentElement.lang = chosen;
+}
+
+export const has = (/** @type {string} */ key) => key in catalogue;
+
+/** @type {(key: string, params?: Message) => string} */
+export function t(key, params = {}) {
+  return (catalogue[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => {
+    // A blank that the server fills with an English word, such as an arm, has that word's sentence.
+    const text = catalogue[`${name}.${params[name]}`] ?? String(params[name] ?? '');
+    // Isolated, or a right-to-left name would reorder the sentence around it.
+    return RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text;
+  });
+}
+
+/** @param {any} error */
+export function explain(error) {
+  const key = [`error.${error.why}`, `error.${error.code}`].find(has);
+  return key ? t(key, error.params) : t('error.page');
+}

@@ -1,0 +1,33 @@
+/** TV: watches a live game, and moves on to another when it ends or is deserted. */
+
+/** @import { Message, Visit } from '../types.js' */
+import { Table } from '../game/table.js';
+import { present } from '../game/view.js';
+import { art, h, link, setTitle } from '../dom.js';
+import { t } from '../i18n.js';
+import { keepFresh } from '../rooms.js';
+import { api } from '../session.js';
+
+/** @param {Visit} visit */
+export function mount({ root, signal }) {
+  let showing = new AbortController();
+  /** @type {Table | null} */
+  let table = null;
+  let resultSeen = false;
+  signal.addEventListener('abort', () => showing.abort());
+
+  setTitle(t('nav.tv'));
+  root.replaceChildren(h('.card.empty', art('nutmeg'), h('h1', t('nav.tv')), h('p', t('tv.none')), link('', t('action.play_too'), '.button.primary')));
+  keepFresh(async () => {
+    if (table?.room && table.live && table.presence?.online.includes(true) !== false) return;
+    // A result stays up for one more round.
+    if (table && (resultSeen = !resultSeen)) return;
+    const { playing } = await api('lobby');
+    const next = playing.find((/** @type {Message} */ room) => room.id !== table?.room?.id && room.online.includes(true));
+    if (!next || signal.aborted) return;
+    showing.abort();
+    showing = new AbortController();
+    table = new Table({ type: 'watch', room: next.id }, showing.signal);
+    present(table, root, showing.signal);
+  }, signal);
+}

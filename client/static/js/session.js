@@ -1,0 +1,81 @@
+/** Who the player is, and the two ways to the server. */
+
+/** @import { Game, Message } from './types.js' */
+import { recall, remember } from './prefs.js';
+import { Socket, refusal } from './socket.js';
+
+/** What the server wrote on the root element. */
+export const site = /** @type {{ base: string, static: string, build: string, languages: string }} */ (
+  document.documentElement.dataset
+);
+
+/** Also emits `hello` with each welcome, and `refused` with each error in its place. */
+export const socket = new Socket(/** @type {any} */ (window).earlySocket);
+
+/**
+ * The latest answer to `hello`.
+ * @type {Message}
+ */
+export const me = { token: recall('token'), blocked: [] };
+
+/** Settles once `me` is filled in. */
+export const greeted = new Promise((resolve) => socket.on('hello', resolve));
+
+/** @type {Message | null} */
+let credentials = null;
+
+socket.on('greet', async () => {
+  try {
+    Object.assign(me, await socket.request('hello', credentials ?? { token: me.token || undefined }));
+    credentials = null;
+    remember('token', me.token);
+    socket.settle();
+    socket.emit('hello');
+  } catch (/** @type {any} */ error) {
+    if (error.code === 'offline') return;
+    if (error.code === 'bad_token' && !credentials) me.token = null;
+    credentials = null;
+    socket.drop();
+    socket.emit('refused', error);
+  }
+});
+
+/**
+ * Becomes the player that a `code` or a `recovery` key names. If it is refused, nothing changes.
+ * @param {Message} given
+ */
+export function signIn(given) {
+  credentials = given;
+  socket.drop();
+  return new Promise((resolve, reject) => {
+    socket.on('hello', resolve);
+    socket.on('refused', reject);
+  });
+}
+
+/**
+ * A GET of /api/`path`, or a POST if there is a body.
+ * @type {(path: string, body?: Message) => Promise<any>}
+ */
+export async function api(path, body) {
+  const response = await fetch(`${site.base}api/${path}`, {
+    ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    headers: { 'Content-Type': 'application/json', ...(me.token && { Authorization: `Bearer ${me.token}` }) },
+  }).catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (response?.ok && answer) return answer;
+  throw refusal(answer ?? { code: 'offline' });
+}
+
+/** @type {Game[] | undefined} */
+let games;
+
+/** @type {() => Promise<Game[]>} */
+export const listGames = async () => (games ??= (await api('games')).games);
+
+/** @param {string} id */
+export async function findGame(id) {
+  const game = (await listGames()).find((each) => each.id === id);
+  if (!game) throw refusal({ code: 'not_found' });
+  return game;
+}

@@ -1,0 +1,48 @@
+/** What review, analysis and lessons share: a board beside a panel, positions in links, and values in words. */
+
+/** @import { Line, ReviewRow } from './types.js' */
+import { Stage, loadBoard } from './game/stage.js';
+import { h, setTitle } from './dom.js';
+import { t } from './i18n.js';
+import { traits } from './traits.js';
+import { signed } from './words.js';
+
+/** @type {(line: Line) => string} */
+export const toQuery = ({ game, options, moves }) =>
+  `?${[`game=${game}`, ...Object.entries(options).map((pair) => pair.join('=')), `moves=${moves}`].join('&')}`;
+
+/** @type {(query: URLSearchParams, known: import('./types.js').Game) => Line} */
+export function fromQuery(query, known) {
+  const options = Object.entries(known.options).map(([name, values]) => [name, Number(query.get(name) ?? values[0])]);
+  return { game: known.id, options: Object.fromEntries(options), moves: query.get('moves')?.split(',').filter(Boolean) ?? [] };
+}
+
+/**
+ * A value, short enough for the board. Estimates carry a tilde.
+ * @type {(game: string, value: number, exact: boolean) => string}
+ */
+export function valueName(game, value, exact) {
+  if (traits(game).margins) return exact ? signed(value) : `~${signed(Math.round(value))}`;
+  return exact ? t(`value.${Math.sign(value) + 1}`) : `~${signed(+value.toFixed(1))}`.replace('0.', '.');
+}
+
+/** The coach's sentence about a move, if there is one. */
+export const coaching = (/** @type {ReviewRow} */ { reason }) => (reason ? t(reason.key, reason.params) : '');
+
+/**
+ * Lays out a board with a panel under it and a column beside it.
+ * @param {{ root: HTMLElement, signal: AbortSignal }} visit
+ * @param {string} title
+ * @param {string} game
+ * @param {(move: string) => void} onMove
+ */
+export async function openStudy({ root, signal }, title, game, onMove) {
+  const module = await loadBoard(game);
+  signal.throwIfAborted();
+  const stage = new Stage(game, module, { onMove }, signal);
+  const [top, panel, actions, aside] = [h('.players', h('h1', title)), h('.coach', { 'aria-live': 'polite' }), h('.actions'), h('.aside')];
+  const controls = h('.controls', stage.status, panel, actions, stage.entry);
+  root.replaceChildren(h('.play.study', h('.table', top, stage.area, controls), aside));
+  setTitle(title);
+  return { stage, top, panel, actions, aside };
+}
