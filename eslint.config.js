@@ -1,7 +1,10 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
-const markup = (property) => ({ property, message: "Build elements instead, so that users' text stays text." });
+const markup = (property) => ({
+  property,
+  message: "Build elements instead, so that users' text stays text.",
+});
 
 export default [
   js.configs.recommended,

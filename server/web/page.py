@@ -20,7 +20,10 @@ from sandlot.server.web import assets
 from sandlot.server.web.assets import Asset
 
 STATIC = Path(str(files("sandlot.client"))) / "static"
-STYLES = ("css/base.css", "css/screens.css", "css/game.css", "boards/boards.css")
+STYLES = (
+    *(f"css/{name}.css" for name in ("base", "controls", "screens", "game", "panels", "wide")),
+    "boards/boards.css",
+)
 DEFAULT_LANGUAGE = "en"
 FOR_EVER = "public, max-age=31536000, immutable"
 
@@ -49,7 +52,7 @@ class Page:
         self.assets = assets.load(folder)
         self.build = assets.fingerprint(self.assets)
         self._languages = [Path(name).stem for name in self.assets if name.startswith("locales/")]
-        self._style = "".join(self.assets[name].text for name in STYLES if name in self.assets)
+        self._style = "".join(self.assets[name].text for name in STYLES)
         self._script = self.assets["js/boot.js"].text
         self._headers = _security_headers(self._script, self._style)
         self._document = lru_cache(maxsize=64)(self._render)

@@ -12,7 +12,11 @@ export function choice(label, values, chosen, name, pick) {
       if (own.ariaPressed === 'true' || (await pick(value)) === false) return;
       for (const each of buttons) each.ariaPressed = `${each === own}`;
     });
-    const own = h('button', { type: 'button', 'aria-pressed': `${JSON.stringify(value) === JSON.stringify(chosen)}`, onclick }, name(value));
+    const own = h(
+      'button',
+      { type: 'button', 'aria-pressed': `${JSON.stringify(value) === JSON.stringify(chosen)}`, onclick },
+      name(value),
+    );
     return own;
   });
   return h('.choice', { role: 'group', 'aria-label': label }, buttons);

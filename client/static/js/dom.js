@@ -22,7 +22,9 @@ const ICONS = {
 
 /** @param {(Child | Child[])[]} children */
 const nodes = (children) =>
-  children.flat().flatMap((child) => (child || child === 0 ? (child instanceof Node ? child : new Text(`${child}`)) : []));
+  children
+    .flat()
+    .flatMap((child) => (child || child === 0 ? (child instanceof Node ? child : new Text(`${child}`)) : []));
 
 /** @type {<E extends Element>(element: E, attributes: Record<string, any>, children: (Child | Child[])[]) => E} */
 function dress(element, attributes, children) {
@@ -132,7 +134,11 @@ export function dialog(title, ...children) {
   const box = h(
     'dialog',
     { 'aria-label': title, onclose: () => box.remove() },
-    h('.spread', h('h2', title), iconButton('close', t('close'), () => box.close())),
+    h(
+      '.spread',
+      h('h2', title),
+      iconButton('close', t('close'), () => box.close()),
+    ),
     ...children,
     h('.problem', { role: 'alert' }),
   );
@@ -146,7 +152,11 @@ export function confirmed(question, yes) {
   const box = dialog(
     t('confirm.title'),
     h('p', question),
-    h('.row', button(yes, () => box.close('yes'), '.primary', { autofocus: true }), button(t('cancel'), () => box.close())),
+    h(
+      '.row',
+      button(yes, () => box.close('yes'), '.primary', { autofocus: true }),
+      button(t('cancel'), () => box.close()),
+    ),
   );
   return new Promise((resolve) => box.addEventListener('close', () => resolve(box.returnValue === 'yes')));
 }

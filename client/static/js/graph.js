@@ -27,7 +27,9 @@ export function graph({ moves: rows, total, decided }, ply, label, look) {
   /** @param {MouseEvent} event */
   function onclick(event) {
     const { left, width } = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
-    look(Math.max(0, Math.min(total, Math.round((((event.clientX - left) / width) * WIDTH - MARGIN) / step))));
+    look(
+      Math.max(0, Math.min(total, Math.round((((event.clientX - left) / width) * WIDTH - MARGIN) / step))),
+    );
   }
 
   return svg(

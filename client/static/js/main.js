@@ -11,7 +11,9 @@ const SECTIONS = /** @type {const} */ (['lobby', 'tv', 'learn', 'leaderboard', '
 const BANNER_DELAY = 600;
 
 function drawHeader() {
-  const sections = SECTIONS.map((name) => link(name, [icon(name), h('span', t(`nav.${name}`))], `.to-${name}`));
+  const sections = SECTIONS.map((name) =>
+    link(name, [icon(name), h('span', t(`nav.${name}`))], `.to-${name}`),
+  );
   patch(byId('top'), link('', [art('icon'), 'Sandlot'], '.brand'), h('nav', sections));
 }
 

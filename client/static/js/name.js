@@ -6,7 +6,13 @@ import { me, socket } from './session.js';
 
 /** @param {() => void} [done] */
 export function nameForm(done) {
-  const input = h('input', { value: me.player.name, autocomplete: 'nickname', dir: 'auto', autofocus: Boolean(done), 'aria-label': t('name.label') });
+  const input = h('input', {
+    value: me.player.name,
+    autocomplete: 'nickname',
+    dir: 'auto',
+    autofocus: Boolean(done),
+    'aria-label': t('name.label'),
+  });
   const onsubmit = attempt(async () => {
     me.player = (await socket.request('rename', { name: input.value })).player;
     input.value = me.player.name;

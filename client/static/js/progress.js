@@ -16,7 +16,13 @@ const LOOK_AFTER = [0, 600, 2500];
 export function stats(mode, progress = {}) {
   const shown = (traits(mode).stats ?? []).map((name) => {
     const value = progress[name];
-    if (name !== 'leaves') return h(`span.stat-${name}`, t(`stat.${name}`), ' ', h('b', (name === 'best' ? value || null : value) ?? '-'));
+    if (name !== 'leaves')
+      return h(
+        `span.stat-${name}`,
+        t(`stat.${name}`),
+        ' ',
+        h('b', (name === 'best' ? value || null : value) ?? '-'),
+      );
     const leaves = Array.from({ length: LEAVES }, (_, index) => art('leaf', index < value ? '' : '.lost'));
     return h('span.leaves', { role: 'img', 'aria-label': t('stat.leaves', { count: value }) }, leaves);
   });
@@ -28,7 +34,12 @@ export function stats(mode, progress = {}) {
  * @type {(view: View, draw: (solo: Message) => void) => void}
  */
 export function followProgress(view, draw) {
-  const load = () => view.signal.aborted || api(`players/${me.player.id}`).then(({ solo }) => draw(solo), () => {});
+  const load = () =>
+    view.signal.aborted ||
+    api(`players/${me.player.id}`).then(
+      ({ solo }) => draw(solo),
+      () => {},
+    );
   let status = '';
   view.watch(() => {
     if (status === view.table.room.status) return;

@@ -24,21 +24,39 @@ function address({ id, mode, game, daily, status }) {
 function roomRow(room) {
   const seat = seatOf(room, me.player?.id);
   const names = room.seats.flatMap((held, index) =>
-    held ? h('span', h('bdi', seatName(room, index)), (held.bot || held.program) && [' ', h('span.tag', t('seat.bot'))]) : [],
+    held
+      ? h(
+          'span',
+          h('bdi', seatName(room, index)),
+          (held.bot || held.program) && [' ', h('span.tag', t('seat.bot'))],
+        )
+      : [],
   );
   const myTurn = room.status === 'playing' && room.state.turn === seat;
-  let badge = t(myTurn ? 'turn.yours' : seat !== null ? 'rooms.resume' : room.status === 'waiting' ? 'rooms.join' : 'rooms.watch');
+  let badge = t(
+    myTurn
+      ? 'turn.yours'
+      : seat !== null
+        ? 'rooms.resume'
+        : room.status === 'waiting'
+          ? 'rooms.join'
+          : 'rooms.watch',
+  );
   let about = room.daily ? `${t('daily.title')} · ${room.daily.date}` : terms(room);
   if (room.status === 'ended') {
     badge = verdict(room, seat);
     about += ` · ${dateName(new Date(room.created * 1000))}`;
   }
   const text = h('.grow', h('b.versus', names), h('small', about));
-  return h('li', link(address(room), [art(room.game), text, h(myTurn ? 'span.badge.go' : 'span.badge', badge)]));
+  return h(
+    'li',
+    link(address(room), [art(room.game), text, h(myTurn ? 'span.badge.go' : 'span.badge', badge)]),
+  );
 }
 
 /** @type {(rooms: Room[], otherwise?: string) => HTMLElement} */
-export const roomList = (rooms, otherwise) => (rooms.length ? h('ul.rows', rooms.map(roomRow)) : h('p.quiet', otherwise));
+export const roomList = (rooms, otherwise) =>
+  rooms.length ? h('ul.rows', rooms.map(roomRow)) : h('p.quiet', otherwise);
 
 /**
  * Runs `load` now, and every few seconds while the tab is in front. A failure leaves what is shown.

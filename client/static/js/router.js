@@ -24,7 +24,8 @@ export const current = { busy: false };
 export function refreshIfStale() {
   // Mid-deploy, an old node may answer the reload: so at most one try in half a minute.
   const tried = Date.now() - recall('reloaded') < 30000;
-  if (!me.build || me.build === site.build || tried || current.busy || document.querySelector('dialog')) return false;
+  if (!me.build || me.build === site.build || tried || current.busy || document.querySelector('dialog'))
+    return false;
   remember('reloaded', Date.now());
   location.reload();
   return true;
@@ -70,6 +71,10 @@ export async function show() {
 export function fail(root, error) {
   if (!error.code) reportError(error);
   setTitle(t('failed.title'));
-  const ways = h('.row', link('', t('failed.home'), '.button.primary'), button(t('failed.retry'), () => location.reload()));
+  const ways = h(
+    '.row',
+    link('', t('failed.home'), '.button.primary'),
+    button(t('failed.retry'), () => location.reload()),
+  );
   root.replaceChildren(h('.card.empty', h('h1', t('failed.title')), h('p', explain(error)), ways));
 }

@@ -10,7 +10,15 @@ import { greeted, listGames, socket } from './session.js';
 import { clockName, gameName, levelName, optionName, terms } from './words.js';
 
 /** @type {(TimeControl | null)[]} */
-export const CLOCKS = [null, ...[[1, 2], [3, 2], [5, 3], [10, 5]].map(([minutes, increment]) => ({ initial: minutes * 60, increment }))];
+export const CLOCKS = [
+  null,
+  ...[
+    [1, 2],
+    [3, 2],
+    [5, 3],
+    [10, 5],
+  ].map(([minutes, increment]) => ({ initial: minutes * 60, increment })),
+];
 
 /** @type {(type: string, fields: Message) => Promise<void>} */
 export async function startRoom(type, fields) {
@@ -20,14 +28,20 @@ export async function startRoom(type, fields) {
 
 /** Waits in the queue, in a dialog. The match itself takes the page to the game. */
 export function findOpponent(/** @type {Message} */ { game, options, clock }) {
-  const ticket = { game, options, clock: clock && { initial: clock.initial, increment: clock.increment }, bot: true };
+  const ticket = {
+    game,
+    options,
+    clock: clock && { initial: clock.initial, increment: clock.increment },
+    bot: true,
+  };
   const waiting = new AbortController();
   const countdown = h('p.countdown', { role: 'timer' }, t('loading'));
   /** @type {number | null} */
   let botAt = null;
 
   function tick() {
-    if (botAt !== null) patch(countdown, t('queue.bot_in', { seconds: Math.max(0, Math.ceil((botAt - Date.now()) / 1000)) }));
+    if (botAt !== null)
+      patch(countdown, t('queue.bot_in', { seconds: Math.max(0, Math.ceil((botAt - Date.now()) / 1000)) }));
   }
 
   async function enter(extra = {}) {
@@ -46,7 +60,9 @@ export function findOpponent(/** @type {Message} */ { game, options, clock }) {
   /** After a reconnect: the ticket went with the old socket, unless it had just been matched. */
   async function resume() {
     const { rooms } = await socket.request('rooms');
-    const matched = rooms.find((/** @type {Message} */ room) => room.mode === 'queue' && room.game === game && room.moves.length < 2);
+    const matched = rooms.find(
+      (/** @type {Message} */ room) => room.mode === 'queue' && room.game === game && room.moves.length < 2,
+    );
     if (!waiting.signal.aborted) await (matched ? go(`r/${matched.id}`) : enter());
   }
 
@@ -55,7 +71,11 @@ export function findOpponent(/** @type {Message} */ { game, options, clock }) {
     t('queue.title'),
     h('.seeking', art(game), h('p', terms(ticket)), countdown),
     h('label.check', patient, t('queue.no_bot')),
-    h('.row', button(t('queue.now'), () => enter({ bot: true, now: true }), '.primary', { autofocus: true }), button(t('cancel'), () => box.close())),
+    h(
+      '.row',
+      button(t('queue.now'), () => enter({ bot: true, now: true }), '.primary', { autofocus: true }),
+      button(t('cancel'), () => box.close()),
+    ),
   );
   const timer = setInterval(tick, 250);
   box.addEventListener('close', () => {
@@ -103,13 +123,34 @@ export async function askTerms(title, picked, submit, only) {
     picked.level = picked.opponent === 'bot' ? (picked.level ?? game.default_level) : undefined;
     const focused = [...form.querySelectorAll('button')].indexOf(document.activeElement);
     const rows = [
-      row(t('setup.game'), picked, 'game', games.map(({ id }) => id), gameName),
-      ...Object.entries(game.options).map(([name, values]) => row(t(`option.${name}`), picked.options, name, values, (value) => optionName(name, value))),
+      row(
+        t('setup.game'),
+        picked,
+        'game',
+        games.map(({ id }) => id),
+        gameName,
+      ),
+      ...Object.entries(game.options).map(([name, values]) =>
+        row(t(`option.${name}`), picked.options, name, values, (value) => optionName(name, value)),
+      ),
       row(t('setup.clock'), picked, 'clock', CLOCKS, clockName),
-      picked.opponent && row(t('setup.opponent'), picked, 'opponent', ['friend', 'bot', 'local'], (who) => t(`opponent.${who}`)),
-      picked.level && row(t('setup.level'), picked, 'level', game.levels.map((_, index) => index + 1), (level) => levelName(game.id, level)),
-      'seat' in picked && picked.opponent !== 'local' && row(t('setup.starter'), picked, 'seat', [0, 1], (seat) => t(`starter.${seat}`)),
-      picked.opponent === 'friend' && row(t('setup.listing'), picked, 'private', [true, false], (hidden) => t(`private.${hidden}`)),
+      picked.opponent &&
+        row(t('setup.opponent'), picked, 'opponent', ['friend', 'bot', 'local'], (who) =>
+          t(`opponent.${who}`),
+        ),
+      picked.level &&
+        row(
+          t('setup.level'),
+          picked,
+          'level',
+          game.levels.map((_, index) => index + 1),
+          (level) => levelName(game.id, level),
+        ),
+      'seat' in picked &&
+        picked.opponent !== 'local' &&
+        row(t('setup.starter'), picked, 'seat', [0, 1], (seat) => t(`starter.${seat}`)),
+      picked.opponent === 'friend' &&
+        row(t('setup.listing'), picked, 'private', [true, false], (hidden) => t(`private.${hidden}`)),
     ];
     form.replaceChildren(...rows.filter(Boolean));
     form.querySelectorAll('button')[focused]?.focus();
@@ -125,12 +166,16 @@ export async function askTerms(title, picked, submit, only) {
 
 /** @param {Message} picked */
 export const customGame = (picked) =>
-  askTerms(t('setup.title'), { opponent: 'friend', seat: 0, private: true, ...picked }, (fields) => startRoom('create', fields));
+  askTerms(t('setup.title'), { opponent: 'friend', seat: 0, private: true, ...picked }, (fields) =>
+    startRoom('create', fields),
+  );
 
 /** Offers the table a rematch on other terms. */
 export function changeGame(/** @type {Table} */ table) {
   const { game, options, clock } = table.room;
   const same = CLOCKS.find((each) => clockName(each) === clockName(clock)) ?? null;
   table.follow();
-  return askTerms(t('action.change'), { game, options: { ...options }, clock: same }, (fields) => table.send('offer', { what: 'rematch', ...fields }));
+  return askTerms(t('action.change'), { game, options: { ...options }, clock: same }, (fields) =>
+    table.send('offer', { what: 'rematch', ...fields }),
+  );
 }

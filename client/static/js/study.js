@@ -13,8 +13,15 @@ export const toQuery = ({ game, options, moves }) =>
 
 /** @type {(query: URLSearchParams, known: import('./types.js').Game) => Line} */
 export function fromQuery(query, known) {
-  const options = Object.entries(known.options).map(([name, values]) => [name, Number(query.get(name) ?? values[0])]);
-  return { game: known.id, options: Object.fromEntries(options), moves: query.get('moves')?.split(',').filter(Boolean) ?? [] };
+  const options = Object.entries(known.options).map(([name, values]) => [
+    name,
+    Number(query.get(name) ?? values[0]),
+  ]);
+  return {
+    game: known.id,
+    options: Object.fromEntries(options),
+    moves: query.get('moves')?.split(',').filter(Boolean) ?? [],
+  };
 }
 
 /**
@@ -40,7 +47,12 @@ export async function openStudy({ root, signal }, title, game, onMove) {
   const module = await loadBoard(game);
   signal.throwIfAborted();
   const stage = new Stage(game, module, { onMove }, signal);
-  const [top, panel, actions, aside] = [h('.players', h('h1', title)), h('.coach', { 'aria-live': 'polite' }), h('.actions'), h('.aside')];
+  const [top, panel, actions, aside] = [
+    h('.players', h('h1', title)),
+    h('.coach', { 'aria-live': 'polite' }),
+    h('.actions'),
+    h('.aside'),
+  ];
   const controls = h('.controls', stage.status, panel, actions, stage.entry);
   root.replaceChildren(h('.play.study', h('.table', top, stage.area, controls), aside));
   setTitle(title);

@@ -6,13 +6,15 @@ import { has, t } from './i18n.js';
 export const gameName = (/** @type {string} */ game) => t(`${game}.name`);
 
 /** @type {(game: string, level: number) => string} */
-export const levelName = (game, level) => t(has(`${game}.level.${level}`) ? `${game}.level.${level}` : 'level', { level });
+export const levelName = (game, level) =>
+  t(has(`${game}.level.${level}`) ? `${game}.level.${level}` : 'level', { level });
 
 /** @type {(name: string, value: number) => string} */
 export const optionName = (name, value) => t(`option.${name}.value`, { value });
 
 /** @param {TimeControl | null | undefined} clock */
-export const clockName = (clock) => (clock ? `${+(clock.initial / 60).toFixed(2)}+${clock.increment}` : t('clock.none'));
+export const clockName = (clock) =>
+  clock ? `${+(clock.initial / 60).toFixed(2)}+${clock.increment}` : t('clock.none');
 
 /** What is played: "Clover Dots and Boxes · 4×4 · 3+2". */
 export function terms(/** @type {{ game?: string, options?: Options, clock?: TimeControl | null }} */ what) {
@@ -47,4 +49,5 @@ export function verdict(room, seat) {
 export const signed = (/** @type {number} */ value) => (value < 0 ? `−${-value}` : value ? `+${value}` : '0');
 
 /** @type {(date: Date) => string} */
-export const dateName = (date) => date.toLocaleDateString(document.documentElement.lang, { dateStyle: 'medium' });
+export const dateName = (date) =>
+  date.toLocaleDateString(document.documentElement.lang, { dateStyle: 'medium' });

@@ -28,9 +28,11 @@ export function attach(view) {
   const { game, mode, id } = table.room;
 
   /** @type {(name: string, run: () => unknown, key?: string, selector?: string) => HTMLElement} */
-  const action = (name, run, key, selector) => button(t(`action.${name}`), run, selector, { 'aria-keyshortcuts': key });
+  const action = (name, run, key, selector) =>
+    button(t(`action.${name}`), run, selector, { 'aria-keyshortcuts': key });
   const offer = (/** @type {string} */ what) => () => table.send('offer', { what });
-  const resign = async () => (await confirmed(t('confirm.resign'), t('action.resign'))) && table.send('resign');
+  const resign = async () =>
+    (await confirmed(t('confirm.resign'), t('action.resign'))) && table.send('resign');
   const starting = () => import('../start.js');
 
   async function hint() {
@@ -46,9 +48,11 @@ export function attach(view) {
     if (await resign()) await offer('rematch')();
   }
 
-  const helps = () => (table.room.helps ? [action('undo', () => table.send('undo'), 'U'), action('hint', hint, 'H')] : []);
+  const helps = () =>
+    table.room.helps ? [action('undo', () => table.send('undo'), 'U'), action('hint', hint, 'H')] : [];
   const daily = () => traits(game).daily && action('daily', () => go('daily'), 'D');
-  const review = () => table.room.moves.length > table.room.start && link(`g/${id}?review`, t('action.review'), '.button');
+  const review = () =>
+    table.room.moves.length > table.room.start && link(`g/${id}?review`, t('action.review'), '.button');
 
   function during() {
     if (mode === 'solo') return [...helps(), action('new', () => nextSolo(table), 'N'), daily()];
@@ -72,19 +76,35 @@ export function attach(view) {
       await offer('rematch')();
     };
     const change = async () => (await starting()).changeGame(table);
-    const requeue = async () => (await starting()).findOpponent({ game, options: room.options, clock: room.clock });
-    return [action('rematch', again, 'N', '.primary'), mode === 'queue' ? action('requeue', requeue) : action('change', change), review()];
+    const requeue = async () =>
+      (await starting()).findOpponent({ game, options: room.options, clock: room.clock });
+    return [
+      action('rematch', again, 'N', '.primary'),
+      mode === 'queue' ? action('requeue', requeue) : action('change', change),
+      review(),
+    ];
   }
 
-  view.watch(() => patch(slots.actions, table.room.status === 'ended' ? after() : table.live && table.seat !== null ? during() : []));
+  view.watch(() =>
+    patch(
+      slots.actions,
+      table.room.status === 'ended' ? after() : table.live && table.seat !== null ? during() : [],
+    ),
+  );
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const target = /** @type {Element} */ (event.target);
-    if (event.ctrlKey || event.metaKey || event.altKey || target.closest('input, select, textarea, dialog')) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.closest('input, select, textarea, dialog'))
+      return;
     if (/^[a-z]$/i.test(event.key) && !event.repeat) {
       slots.actions.querySelector(`[aria-keyshortcuts=${event.key.toUpperCase()}]`)?.click();
-    } else if (event.key.startsWith('Arrow') && table.live && table.seat !== null && target.matches('body, main, .actions *')) {
+    } else if (
+      event.key.startsWith('Arrow') &&
+      table.live &&
+      table.seat !== null &&
+      target.matches('body, main, .actions *')
+    ) {
       event.preventDefault();
       stage.focus(false);
     }

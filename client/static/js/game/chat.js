@@ -17,18 +17,43 @@ const worded = (phrase, text) => (has(`phrase.${phrase}`) ? t(`phrase.${phrase}`
 export function attach(view) {
   const { table, slots, signal } = view;
   const log = h('.lines', { role: 'log', tabindex: 0, 'aria-label': t('chat.title') });
-  const input = h('input', { maxlength: LONGEST_LINE, autocomplete: 'off', 'aria-label': t('chat.say'), placeholder: t('chat.say') });
+  const input = h('input', {
+    maxlength: LONGEST_LINE,
+    autocomplete: 'off',
+    'aria-label': t('chat.say'),
+    placeholder: t('chat.say'),
+  });
   const onsubmit = attempt(async () => {
     if (input.value.trim()) await table.send('say', { text: input.value });
     input.value = '';
   });
-  const phrases = me.settings.phrases.map((/** @type {string} */ phrase) => button(worded(phrase, phrase), () => table.send('say', { phrase })));
-  const body = h('.stack', { hidden: Boolean(recall('muted')) }, log, h('.phrases', phrases), me.settings.free_chat && h('form.copy', { onsubmit }, input, h('button', t('chat.send'))));
-  const mute = h('input', { type: 'checkbox', checked: body.hidden, onchange: () => remember('muted', (body.hidden = mute.checked)) });
-  slots.chat.append(h('section.card', h('.spread', h('h2', t('chat.title')), h('label.check', mute, t('chat.mute'))), body));
+  const phrases = me.settings.phrases.map((/** @type {string} */ phrase) =>
+    button(worded(phrase, phrase), () => table.send('say', { phrase })),
+  );
+  const body = h(
+    '.stack',
+    { hidden: Boolean(recall('muted')) },
+    log,
+    h('.phrases', phrases),
+    me.settings.free_chat && h('form.copy', { onsubmit }, input, h('button', t('chat.send'))),
+  );
+  const mute = h('input', {
+    type: 'checkbox',
+    checked: body.hidden,
+    onchange: () => remember('muted', (body.hidden = mute.checked)),
+  });
+  slots.chat.append(
+    h('section.card', h('.spread', h('h2', t('chat.title')), h('label.check', mute, t('chat.mute'))), body),
+  );
 
   /** @param {Message} said */
-  const line = (said) => h(said.seat === null ? 'p.quiet' : 'p', h('b', h('bdi', said.name)), ' ', h('bdi', worded(said.phrase, said.text)));
+  const line = (said) =>
+    h(
+      said.seat === null ? 'p.quiet' : 'p',
+      h('b', h('bdi', said.name)),
+      ' ',
+      h('bdi', worded(said.phrase, said.text)),
+    );
 
   async function load() {
     const { lines } = await table.send('chat').catch(() => ({ lines: null }));

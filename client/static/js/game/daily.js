@@ -25,15 +25,25 @@ export function attach(view) {
   table.on('event', (event) => event.why === 'reset' && effort.tries++, signal);
 
   const open = (/** @type {string} */ day) => day && day <= latest && go(`daily/${day}`);
-  const step = (/** @type {number} */ days) => () => open(new Date(Date.parse(date) + days * DAY).toISOString().slice(0, 10));
+  const step = (/** @type {number} */ days) => () =>
+    open(new Date(Date.parse(date) + days * DAY).toISOString().slice(0, 10));
   // Half-typed years are dates too.
   const onchange = () => picker.value > '2000' && open(picker.value);
-  const picker = h('input', { type: 'date', value: date, max: latest, 'aria-label': t('daily.day'), onchange });
+  const picker = h('input', {
+    type: 'date',
+    value: date,
+    max: latest,
+    'aria-label': t('daily.day'),
+    onchange,
+  });
   const later = iconButton('forward', t('daily.later'), step(1));
   later.toggleAttribute('disabled', date >= latest);
   const figures = h('.figures');
   const goal = h('p.goal');
-  slots.top.append(h('.spread', h('.days', iconButton('back', t('daily.earlier'), step(-1)), picker, later), figures), goal);
+  slots.top.append(
+    h('.spread', h('.days', iconButton('back', t('daily.earlier'), step(-1)), picker, later), figures),
+    goal,
+  );
 
   let streak = 0;
   followProgress(view, (solo) => {
@@ -43,7 +53,12 @@ export function attach(view) {
 
   function share() {
     const marks = `${'🍄'.repeat(Math.min(effort.tries - 1, 9))}${effort.hinted ? '💡' : ''}🍀`;
-    const text = t('daily.result', { date, marks, streak, url: `${location.origin}${site.base}daily/${date}` });
+    const text = t('daily.result', {
+      date,
+      marks,
+      streak,
+      url: `${location.origin}${site.base}daily/${date}`,
+    });
     dialog(t('daily.share'), h('p', text), copyBox(t('daily.share'), text));
   }
 
@@ -52,6 +67,11 @@ export function attach(view) {
     remember('puzzle', effort);
     const counts = table.room.daily?.counts && !effort.hinted;
     const solved = table.room.state.result?.reason === 'boxes';
-    patch(goal, solved ? button(t('daily.share'), share, '.primary') : [h('b', t('daily.target', { target })), !counts && ` ${t('daily.practice')}`]);
+    patch(
+      goal,
+      solved
+        ? button(t('daily.share'), share, '.primary')
+        : [h('b', t('daily.target', { target })), !counts && ` ${t('daily.practice')}`],
+    );
   });
 }

@@ -17,7 +17,10 @@ export async function sharing(room) {
     '.sharing',
     copyBox(t('invite.link'), url),
     h('.scan', code, local ? h('p.warning', t('invite.local')) : h('p.quiet', t('invite.lasts'))),
-    room.status === 'ended' && [h('h3', t('invite.game')), copyBox(t('invite.game'), url.replace(/r\/[^/]+$/, `g/${room.id}`))],
+    room.status === 'ended' && [
+      h('h3', t('invite.game')),
+      copyBox(t('invite.game'), url.replace(/r\/[^/]+$/, `g/${room.id}`)),
+    ],
   );
 }
 
@@ -28,8 +31,17 @@ export async function attach(view) {
     await table.send('resign');
     go('');
   };
-  const ways = h('.row', button(t('invite.bot'), () => table.send('fill')), button(t('cancel'), cancel));
-  const card = h('section.card.invite', h('h2', t('invite.title')), await sharing(table.room), table.seat !== null && ways);
+  const ways = h(
+    '.row',
+    button(t('invite.bot'), () => table.send('fill')),
+    button(t('cancel'), cancel),
+  );
+  const card = h(
+    'section.card.invite',
+    h('h2', t('invite.title')),
+    await sharing(table.room),
+    table.seat !== null && ways,
+  );
   if (view.signal.aborted) return;
   stage.area.append(card);
   view.watch(() => {

@@ -14,15 +14,24 @@ export const SIGNS = { inaccuracy: '?!', mistake: '?', blunder: '??' };
 export function createMoves(look, signal) {
   let [at, total] = [0, 0];
   const list = h('ol.moves', { 'aria-label': t('moves.title') });
-  const steps = { first: () => 0, back: () => Math.max(at - 1, 0), forward: () => Math.min(at + 1, total), last: () => total };
+  const steps = {
+    first: () => 0,
+    back: () => Math.max(at - 1, 0),
+    forward: () => Math.min(at + 1, total),
+    last: () => total,
+  };
   const names = /** @type {(keyof typeof steps)[]} */ (Object.keys(steps));
-  const stepper = h('.stepper', names.map((name) => iconButton(name, t(`moves.${name}`), () => look(steps[name]()))));
+  const stepper = h(
+    '.stepper',
+    names.map((name) => iconButton(name, t(`moves.${name}`), () => look(steps[name]()))),
+  );
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const step = { ArrowLeft: steps.back, ArrowRight: steps.forward }[event.key];
     const taken = event.defaultPrevented || event.altKey || event.metaKey;
-    if (step && !taken && !(/** @type {Element} */ (event.target).closest('input, select, textarea, dialog'))) look(step());
+    if (step && !taken && !(/** @type {Element} */ (event.target).closest('input, select, textarea, dialog')))
+      look(step());
   }
   addEventListener('keydown', onKey, { signal });
 
@@ -33,7 +42,11 @@ export function createMoves(look, signal) {
     for (const item of list.querySelectorAll('[aria-current]')) item.removeAttribute('aria-current');
     const items = moves.map((move, index) => {
       const mark = marks[index] ?? '';
-      const attributes = { 'data-ply': index + 1, title: mark && t(`mark.${mark}`), onclick: () => look(index + 1) };
+      const attributes = {
+        'data-ply': index + 1,
+        title: mark && t(`mark.${mark}`),
+        onclick: () => look(index + 1),
+      };
       return h('li', h(`button.by${states[index]?.turn ?? ''}.${mark}`, attributes, move, SIGNS[mark]));
     });
     patch(list, items);

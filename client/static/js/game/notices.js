@@ -12,7 +12,10 @@ const RESULT_STAYS = 4;
 
 /** @type {(view: View, offer: Offer) => string} */
 export function offerText({ table }, offer) {
-  const text = offer.seat === table.seat ? t('offer.sent') : t(`offer.${offer.what}`, { name: seatName(table.room, offer.seat) });
+  const text =
+    offer.seat === table.seat
+      ? t('offer.sent')
+      : t(`offer.${offer.what}`, { name: seatName(table.room, offer.seat) });
   return offer.game ? `${text} ${terms(offer)}` : text;
 }
 
@@ -64,7 +67,13 @@ export function attach(view) {
   const timer = setInterval(() => {
     draw();
     // A reload of /solo would start the next game, so that waits for the player to ask.
-    if (table.room.status !== 'ended' || table.room.mode === 'solo' || table.room.daily || ++endedFor < RESULT_STAYS) return;
+    if (
+      table.room.status !== 'ended' ||
+      table.room.mode === 'solo' ||
+      table.room.daily ||
+      ++endedFor < RESULT_STAYS
+    )
+      return;
     current.busy = false;
     refreshIfStale();
   }, 1000);

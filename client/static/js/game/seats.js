@@ -23,7 +23,9 @@ export function createSeats({ table, stage, signal }, element) {
   const cards = [h('.seat'), h('.seat')];
   const clocks = cards.map(() => h('span.clock', { role: 'timer' }));
   const portrait = (/** @type {string} */ name) =>
-    Object.assign(art(name.toLowerCase(), '.portrait'), { onerror: (/** @type {any} */ event) => (event.target.hidden = true) });
+    Object.assign(art(name.toLowerCase(), '.portrait'), {
+      onerror: (/** @type {any} */ event) => (event.target.hidden = true),
+    });
 
   function tick() {
     const { clock, state } = table.room;
@@ -44,13 +46,18 @@ export function createSeats({ table, stage, signal }, element) {
     const { room, presence } = table;
     const held = room.seats[seat];
     if (!held || room.mode === 'local') return [];
-    if (held.bot) return [h('span.tag', t('seat.bot')), held.id ? t('seat.stand_in') : levelName(room.game, held.bot)];
+    if (held.bot)
+      return [h('span.tag', t('seat.bot')), held.id ? t('seat.stand_in') : levelName(room.game, held.bot)];
     const here = presence?.online[seat];
     const word = t(seat === table.seat ? 'seat.you' : here ? 'seat.online' : 'seat.away');
     return [
       held.program && h('span.tag', t('seat.bot')),
       presence && h(`span.presence${here ? '.here' : ''}`, word),
-      held.rating && h('span', `${Math.round(held.rating)}${held.change == null ? '' : ` ${signed(Math.round(held.change))}`}`),
+      held.rating &&
+        h(
+          'span',
+          `${Math.round(held.rating)}${held.change == null ? '' : ` ${signed(Math.round(held.change))}`}`,
+        ),
     ];
   }
 
@@ -65,8 +72,16 @@ export function createSeats({ table, stage, signal }, element) {
       cards[seat].classList.toggle('winner', room.state.result?.winner === seat && !room.daily);
       patch(
         cards[seat],
-        h('.emblem', { role: 'img', 'aria-label': stage.module.sideName(seat, scene, t) }, stage.module.token(seat, scene)),
-        h('.name', held?.bot && !held.id ? portrait(held.name) : null, held?.id && room.mode !== 'local' ? link(`u/${held.id}`, name) : name),
+        h(
+          '.emblem',
+          { role: 'img', 'aria-label': stage.module.sideName(seat, scene, t) },
+          stage.module.token(seat, scene),
+        ),
+        h(
+          '.name',
+          held?.bot && !held.id ? portrait(held.name) : null,
+          held?.id && room.mode !== 'local' ? link(`u/${held.id}`, name) : name,
+        ),
         h('.labels', labels(seat)),
         tally !== null && h('b.tally', tally),
       );

@@ -25,8 +25,16 @@ export function attach(view) {
     const { winner, reason = 'aborted' } = room.state.result ?? {};
     const draws = room.series.draws + Number(winner === null && reason !== 'aborted');
     const [left, right] = table.seat ? [1, 0] : [0, 1];
-    const points = (/** @type {number} */ seat) => `${room.series.wins[seat] + Number(winner === seat) + draws / 2}`.replace(/^0?(\d*)\.5/, '$1½');
-    return h('p.series', h('bdi', seatName(room, left)), ' ', h('b', `${points(left)} – ${points(right)}`), ' ', h('bdi', seatName(room, right)));
+    const points = (/** @type {number} */ seat) =>
+      `${room.series.wins[seat] + Number(winner === seat) + draws / 2}`.replace(/^0?(\d*)\.5/, '$1½');
+    return h(
+      'p.series',
+      h('bdi', seatName(room, left)),
+      ' ',
+      h('b', `${points(left)} – ${points(right)}`),
+      ' ',
+      h('bdi', seatName(room, right)),
+    );
   }
 
   async function share() {
@@ -50,6 +58,10 @@ export function attach(view) {
     ].filter(Boolean);
     patch(facts, h('h2', terms(room)), notes.length > 0 && h('p.quiet', notes.join(' · ')), series());
     moves.update(room.moves, table.states, view.ply ?? room.moves.length);
-    patch(links, !room.daily && button(t('invite.share'), share, '.plain'), room.status === 'ended' && ['txt', 'json'].map(download));
+    patch(
+      links,
+      !room.daily && button(t('invite.share'), share, '.plain'),
+      room.status === 'ended' && ['txt', 'json'].map(download),
+    );
   });
 }

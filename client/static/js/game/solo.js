@@ -32,11 +32,27 @@ export async function attach(view) {
   });
 
   const known = await findGame(game);
-  const change = (/** @type {Message} */ part) => nextSolo(table, { options, level, ...part }).then(() => false);
+  const change = (/** @type {Message} */ part) =>
+    nextSolo(table, { options, level, ...part }).then(() => false);
   const levels = known.levels.map((_, index) => index + 1);
   const pickers = Object.entries(known.options).map(([name, values]) =>
-    choice(t(`option.${name}`), values, options[name], (value) => optionName(name, value), (value) => change({ options: { ...options, [name]: value } })),
+    choice(
+      t(`option.${name}`),
+      values,
+      options[name],
+      (value) => optionName(name, value),
+      (value) => change({ options: { ...options, [name]: value } }),
+    ),
   );
-  if (level) pickers.unshift(choice(t('setup.level'), levels, level, (each) => levelName(game, each), (each) => change({ level: each })));
+  if (level)
+    pickers.unshift(
+      choice(
+        t('setup.level'),
+        levels,
+        level,
+        (each) => levelName(game, each),
+        (each) => change({ level: each }),
+      ),
+    );
   if (pickers.length) slots.top.append(h('.pickers', pickers));
 }

@@ -6,16 +6,24 @@ import { t } from '../i18n.js';
 import { recall } from '../prefs.js';
 import { gameName } from '../words.js';
 
-
 /** @type {(game: string) => Promise<BoardModule>} */
 export const loadBoard = (game) => import(`../../boards/${game}.js`);
 
 /** @type {(key: string) => HTMLElement} */
-export const bullets = (key) => h('ul.bullets', t(key).split('\n').map((line) => h('li', line)));
+export const bullets = (key) =>
+  h(
+    'ul.bullets',
+    t(key)
+      .split('\n')
+      .map((line) => h('li', line)),
+  );
 
 /** @param {string} game */
 export function showHelp(game) {
-  const sections = ['rules', 'tips', 'solo', 'controls'].map((part) => [h('h3', t(`help.${part}`)), bullets(`${game}.${part}`)]);
+  const sections = ['rules', 'tips', 'solo', 'controls'].map((part) => [
+    h('h3', t(`help.${part}`)),
+    bullets(`${game}.${part}`),
+  ]);
   dialog(gameName(game), ...sections, h('p.quiet', t('help.keys')));
 }
 
@@ -39,14 +47,24 @@ export class Stage {
     this.module = module;
     this.board = module.createBoard(host, { t, onMove, onTap });
     signal.addEventListener('abort', () => this.board.destroy());
-    this.status = h('.status', this.headline, iconButton('help', t('help.title'), () => showHelp(game)));
+    this.status = h(
+      '.status',
+      this.headline,
+      iconButton('help', t('help.title'), () => showHelp(game)),
+    );
     this.#input.ariaLabel = t('entry.label');
     this.#input.placeholder = t(`${game}.example`);
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
       this.#read(this.#input.value.trim(), onMove);
     };
-    this.entry = h('form.entry', { hidden: !recall('typing'), onsubmit }, this.#input, h('button', t('entry.play')), this.#reply);
+    this.entry = h(
+      'form.entry',
+      { hidden: !recall('typing'), onsubmit },
+      this.#input,
+      h('button', t('entry.play')),
+      this.#reply,
+    );
   }
 
   /** @param {Partial<Scene> & Pick<Scene, 'state' | 'options'>} given */

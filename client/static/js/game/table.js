@@ -51,7 +51,9 @@ export class Table extends Emitter {
   }
 
   get myTurn() {
-    return this.live && this.seat !== null && (this.room.mode === 'local' || this.room.state.turn === this.seat);
+    return (
+      this.live && this.seat !== null && (this.room.mode === 'local' || this.room.state.turn === this.seat)
+    );
   }
 
   /** @type {(type: string, fields?: Message) => Promise<Message>} */
@@ -195,7 +197,10 @@ export class Table extends Emitter {
   #apply(event) {
     const { room } = this;
     const { type, seat, what } = event;
-    Object.assign(room, Object.fromEntries(Object.entries(event).filter(([name]) => ROOM_FIELDS.includes(name))));
+    Object.assign(
+      room,
+      Object.fromEntries(Object.entries(event).filter(([name]) => ROOM_FIELDS.includes(name))),
+    );
     room.seq = event.seq;
     if (type === 'moved') room.moves = [...room.moves, event.move];
     if (event.state) {

@@ -26,7 +26,13 @@ function partsFor(/** @type {Table} */ { room }) {
 /** One room on the screen. */
 export class View {
   /** The places that the parts fill. */
-  slots = { top: h('.top'), notices: h('.notices'), actions: h('.actions'), side: h('.side'), chat: h('.chat') };
+  slots = {
+    top: h('.top'),
+    notices: h('.notices'),
+    actions: h('.actions'),
+    side: h('.side'),
+    chat: h('.chat'),
+  };
   /**
    * The number of moves shown, while the player looks back.
    * @type {number | null}
@@ -41,7 +47,11 @@ export class View {
     this.table = table;
     this.signal = signal;
     const { room } = table;
-    const onTap = () => table.live && table.seat !== null && room.seats[room.state.turn]?.bot && table.send('hurry').catch(() => {});
+    const onTap = () =>
+      table.live &&
+      table.seat !== null &&
+      room.seats[room.state.turn]?.bot &&
+      table.send('hurry').catch(() => {});
     this.stage = new Stage(room.game, module, { onMove: (move) => table.play(move), onTap }, signal);
     const seats = h('.seats');
     const { top, notices, actions, side, chat } = this.slots;
@@ -50,11 +60,19 @@ export class View {
       '.play',
       { 'data-room': room.id, 'data-mode': room.mode },
       h('h1.unseen', terms(room)),
-      h('.table', h('.players', top, seats), h('.main', area, h('.controls', status, notices, actions, entry))),
+      h(
+        '.table',
+        h('.players', top, seats),
+        h('.main', area, h('.controls', status, notices, actions, entry)),
+      ),
       h('.aside', side, chat),
     );
     this.#drawSeats = createSeats(this, seats);
-    table.on('event', (event) => (event.state || event.type === 'snapshot') && (this.ply = this.hint = null), signal);
+    table.on(
+      'event',
+      (event) => (event.state || event.type === 'snapshot') && (this.ply = this.hint = null),
+      signal,
+    );
     this.watch(() => this.#draw());
   }
 
@@ -89,7 +107,8 @@ export class View {
     const { room, seat, states, pending, myTurn } = this.table;
     const ply = this.ply ?? room.moves.length;
     let turnBegan = Math.max(ply - 1, 0);
-    while (turnBegan && states[turnBegan - 1] && states[turnBegan - 1].turn === states[ply - 1]?.turn) turnBegan--;
+    while (turnBegan && states[turnBegan - 1] && states[turnBegan - 1].turn === states[ply - 1]?.turn)
+      turnBegan--;
     const scene = this.stage.show({
       state: states[ply] ?? room.state,
       options: room.options,
@@ -105,7 +124,11 @@ export class View {
     this.#drawSeats(scene);
     if (this.ply === null) this.stage.say(...this.summary);
     else this.stage.say(t('moves.at', { ply, total: room.moves.length }));
-    Object.assign(this.element.dataset, { status: room.status, moves: room.moves.length, active: scene.active });
+    Object.assign(this.element.dataset, {
+      status: room.status,
+      moves: room.moves.length,
+      active: scene.active,
+    });
   }
 }
 

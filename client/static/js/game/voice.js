@@ -18,7 +18,12 @@ async function notify(body) {
   if (!document.hidden || !recall('notify') || window.Notification?.permission !== 'granted') return;
   const worker = await navigator.serviceWorker.getRegistration();
   const data = { url: location.href };
-  await worker?.showNotification('Sandlot', { body, data, tag: data.url, icon: `${site.static}art/icon-192.png` });
+  await worker?.showNotification('Sandlot', {
+    body,
+    data,
+    tag: data.url,
+    icon: `${site.static}art/icon-192.png`,
+  });
 }
 
 function muteSwitch() {
@@ -44,7 +49,9 @@ export function attach(view) {
   /** @param {Message} event */
   function onMoved({ seat, move, state }) {
     const before = table.states.at(-2);
-    announce(`${seatName(table.room, seat)}: ${before ? stage.module.describeMove(move, before, state, t) : move}`);
+    announce(
+      `${seatName(table.room, seat)}: ${before ? stage.module.describeMove(move, before, state, t) : move}`,
+    );
     if (!state.result) sound(before ? soundFor(move, before, state) : 'move');
   }
 
@@ -52,7 +59,8 @@ export function attach(view) {
   function onPresence(event) {
     for (const seat of [0, 1]) {
       const changed = online && online[seat] !== event.online[seat];
-      if (changed && seat !== table.seat) announce(t(event.online[seat] ? 'said.here' : 'said.away', { name: seatName(table.room, seat) }));
+      if (changed && seat !== table.seat)
+        announce(t(event.online[seat] ? 'said.here' : 'said.away', { name: seatName(table.room, seat) }));
     }
     online = event.online;
   }
@@ -63,13 +71,17 @@ export function attach(view) {
     const { result } = room.state;
     const arrived = status === 'waiting' && table.live;
     if (result && status !== 'ended') {
-      const won = room.daily ? result.reason === 'boxes' : seat === null || room.mode === 'local' || result.winner === seat;
+      const won = room.daily
+        ? result.reason === 'boxes'
+        : seat === null || room.mode === 'local' || result.winner === seat;
       sound(result.winner === null && !room.daily ? 'draw' : won ? 'win' : 'lose');
       // The second game of a match takes the screen at once.
       if (room.leg === 1) toast(t('match.first_over', { result: view.summary[0] }));
     }
     status = room.status;
-    const news = arrived ? `${t('said.here', { name: seatName(room, 1 - Number(seat)) })} ${summary()}` : summary();
+    const news = arrived
+      ? `${t('said.here', { name: seatName(room, 1 - Number(seat)) })} ${summary()}`
+      : summary();
     announce(news);
     if (arrived) sound('notify');
     if (arrived || myTurn) notify(news);
@@ -80,7 +92,8 @@ export function attach(view) {
     if (event.type === 'moved') onMoved(event);
     if (event.type === 'presence') onPresence(event);
     if (event.type === 'rewound') (event.why === 'reset' ? toast : announce)(t(`said.${event.why}`));
-    if (event.type === 'declined' && event.seat !== table.seat) toast(t('offer.declined', { name: seatName(table.room, event.seat) }));
+    if (event.type === 'declined' && event.seat !== table.seat)
+      toast(t('offer.declined', { name: seatName(table.room, event.seat) }));
     if (event.type === 'offered' && event.seat !== table.seat) {
       announce(offerText(view, /** @type {any} */ (event)));
       sound('notify');

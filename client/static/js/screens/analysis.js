@@ -27,9 +27,21 @@ function paste({ game, options }) {
 /** @type {(games: Game[], known: Game, line: Line) => HTMLElement[]} */
 function pickers(games, known, { game, options }) {
   return [
-    choice(t('setup.game'), games.map(({ id }) => id), game, gameName, (id) => open({ game: id, options: {}, moves: [] })),
+    choice(
+      t('setup.game'),
+      games.map(({ id }) => id),
+      game,
+      gameName,
+      (id) => open({ game: id, options: {}, moves: [] }),
+    ),
     ...Object.entries(known.options).map(([name, values]) =>
-      choice(t(`option.${name}`), values, options[name], (value) => optionName(name, value), (value) => open({ game, options: { ...options, [name]: value }, moves: [] })),
+      choice(
+        t(`option.${name}`),
+        values,
+        options[name],
+        (value) => optionName(name, value),
+        (value) => open({ game, options: { ...options, [name]: value }, moves: [] }),
+      ),
     ),
   ];
 }
@@ -66,12 +78,16 @@ export async function mount(visit) {
     relabel(`analysis${toQuery(here())}`);
     draw();
     clearTimeout(timer);
-    if (!line.states[at].result && !answers.get(`${here().moves}`)?.best) timer = setTimeout(weigh, SETTLE_AFTER);
+    if (!line.states[at].result && !answers.get(`${here().moves}`)?.best)
+      timer = setTimeout(weigh, SETTLE_AFTER);
   }
 
   async function weigh() {
     const asked = here();
-    answers.set(`${asked.moves}`, await api('analysis', { ...asked, each: true }).catch((error) => ({ error })));
+    answers.set(
+      `${asked.moves}`,
+      await api('analysis', { ...asked, each: true }).catch((error) => ({ error })),
+    );
     if (!signal.aborted) draw();
   }
 
@@ -79,27 +95,66 @@ export async function mount(visit) {
   const list = createMoves(look, signal);
   const ranking = h('.ranking');
   const share = () => dialog(t('analysis.share'), copyBox(t('analysis.share'), location.href));
-  const playOn = () => startRoom('create', { ...here(), opponent: 'bot', level: known.levels.length, seat: line.states[at].turn });
+  const playOn = () =>
+    startRoom('create', {
+      ...here(),
+      opponent: 'bot',
+      level: known.levels.length,
+      seat: line.states[at].turn,
+    });
   panel.before(list.stepper);
-  actions.append(button(t('analysis.paste'), () => paste(line)), button(t('analysis.share'), share));
-  aside.append(h('section.card', h('.row', pickers(games, known, line)), list.list, ranking, button(t('learn.play_on'), playOn)));
+  actions.append(
+    button(t('analysis.paste'), () => paste(line)),
+    button(t('analysis.share'), share),
+  );
+  aside.append(
+    h(
+      'section.card',
+      h('.row', pickers(games, known, line)),
+      list.list,
+      ranking,
+      button(t('learn.play_on'), playOn),
+    ),
+  );
 
   function draw() {
     const state = line.states[at];
     const { best = null, value, exact, moves: weights = {}, error } = answers.get(`${here().moves}`) ?? {};
     const ranked = Object.entries(weights).sort(([, a], [, b]) => b.value - a.value);
-    const values = Object.fromEntries(ranked.map(([move, each]) => [move, valueName(game, each.value, each.exact)]));
-    const scene = stage.show({ state, options, active: !state.result, last: here().moves.slice(-1), hint: best, values });
+    const values = Object.fromEntries(
+      ranked.map(([move, each]) => [move, valueName(game, each.value, each.exact)]),
+    );
+    const scene = stage.show({
+      state,
+      options,
+      active: !state.result,
+      last: here().moves.slice(-1),
+      hint: best,
+      values,
+    });
     const side = (/** @type {number} */ seat) => stage.module.sideName(seat, scene, t);
     if (state.result) {
       const { winner, reason } = state.result;
-      stage.say(winner === null ? t('result.draw') : t('analysis.winner', { side: side(winner) }), has(`reason.${reason}`) ? t(`reason.${reason}`) : '', 'over');
+      stage.say(
+        winner === null ? t('result.draw') : t('analysis.winner', { side: side(winner) }),
+        has(`reason.${reason}`) ? t(`reason.${reason}`) : '',
+        'over',
+      );
     } else {
       stage.say(t('analysis.turn', { side: side(state.turn) }), stage.module.prompt(state, t));
     }
-    const finding = best && t('analysis.best', { move: best, value: valueName(game, value, exact), kind: t(exact ? 'value.proven' : 'value.estimate') });
+    const finding =
+      best &&
+      t('analysis.best', {
+        move: best,
+        value: valueName(game, value, exact),
+        kind: t(exact ? 'value.proven' : 'value.estimate'),
+      });
     patch(panel, h('p', error ? explain(error) : finding || (!state.result && t('analysis.thinking'))));
-    patch(ranking, Object.entries(values).map(([move, label]) => button([move, ' ', h('b', label)], () => play(move))));
+    patch(
+      ranking,
+      Object.entries(values).map(([move, label]) => button([move, ' ', h('b', label)], () => play(move))),
+    );
     list.update(line.moves, line.states, at);
   }
 

@@ -18,10 +18,16 @@ function gameCard({ id: game, options: offered }) {
   const options = { ...recall(`solo.${game}`)?.options };
   const picked = () => ({ game, options, clock: recall('clock') });
   const pickers = Object.entries(offered).map(([name, values]) =>
-    choice(t(`option.${name}`), values, options[name] ?? values[0], (value) => optionName(name, value), (value) => {
-      options[name] = value;
-      remember(`solo.${game}`, { ...recall(`solo.${game}`), options });
-    }),
+    choice(
+      t(`option.${name}`),
+      values,
+      options[name] ?? values[0],
+      (value) => optionName(name, value),
+      (value) => {
+        options[name] = value;
+        remember(`solo.${game}`, { ...recall(`solo.${game}`), options });
+      },
+    ),
   );
   return h(
     'section.card.offer',
@@ -48,7 +54,14 @@ function showName(element) {
     });
     const box = dialog(t('name.label'), form);
   }
-  patch(element, t('home.playing_as'), ' ', link(`u/${me.player.id}`, h('bdi', me.player.name)), ' ', button(t('name.change'), rename, '.plain'));
+  patch(
+    element,
+    t('home.playing_as'),
+    ' ',
+    link(`u/${me.player.id}`, h('bdi', me.player.name)),
+    ' ',
+    button(t('name.change'), rename, '.plain'),
+  );
 }
 
 /** @param {Visit} visit */
@@ -59,15 +72,31 @@ export async function mount({ root, signal }) {
   const mine = h('section.card.mine', { hidden: true });
   const live = h('.stack');
   const tile = (/** @type {string} */ path, /** @type {string} */ picture, /** @type {string} */ topic) =>
-    link(path, [art(picture), h('.grow', h('h2', t(`${topic}.title`)), h('p.quiet', t(`${topic}.pitch`)))], '.card.tile');
-  const clock = choice(t('setup.clock'), CLOCKS, recall('clock') ?? null, clockName, (value) => remember('clock', value));
+    link(
+      path,
+      [art(picture), h('.grow', h('h2', t(`${topic}.title`)), h('p.quiet', t(`${topic}.pitch`)))],
+      '.card.tile',
+    );
+  const clock = choice(t('setup.clock'), CLOCKS, recall('clock') ?? null, clockName, (value) =>
+    remember('clock', value),
+  );
 
   root.replaceChildren(
     h('.hero', h('h1', t('home.title')), name),
     h('.columns', games.map(gameCard)),
-    h('.row.centre', h('span.quiet', t('setup.clock')), clock, button(t('setup.title'), () => customGame({}), '.plain')),
+    h(
+      '.row.centre',
+      h('span.quiet', t('setup.clock')),
+      clock,
+      button(t('setup.title'), () => customGame({}), '.plain'),
+    ),
     mine,
-    h('.columns', tile('daily', 'leaf', 'daily'), tile('learn', 'gecko', 'learn'), tile('analysis', 'tally', 'analysis')),
+    h(
+      '.columns',
+      tile('daily', 'leaf', 'daily'),
+      tile('learn', 'gecko', 'learn'),
+      tile('analysis', 'tally', 'analysis'),
+    ),
     h('section.card', h('.spread', h('h2', t('lobby.playing')), link('lobby', t('home.lobby'))), live),
   );
 
@@ -80,5 +109,6 @@ export async function mount({ root, signal }) {
     patch(live, roomList(lobby.playing.slice(0, MOST_LIVE), t('lobby.none_playing')));
   }, signal);
   // The link is idle while the player reads, so the game screen can come now.
-  for (const path of ['./game.js', '../game/view.js', ...games.map(({ id }) => `../../boards/${id}.js`)]) import(path).catch(() => {});
+  for (const path of ['./game.js', '../game/view.js', ...games.map(({ id }) => `../../boards/${id}.js`)])
+    import(path).catch(() => {});
 }

@@ -9,11 +9,17 @@ import { gameName } from '../words.js';
 /** @param {Game} game */
 async function ranking({ id: game }) {
   const { players } = await api(`leaderboard/${game}`);
-  const rows = players.map((/** @type {Message} */ { id, name, rating, games }, /** @type {number} */ index) => {
-    const about = h('.grow', h('b', h('bdi', name)), h('small', t('rating.games', { count: games })));
-    return h('li', link(`u/${id}`, [h('span.rank', index + 1), about, h('b', Math.round(rating))]));
-  });
-  return h('section.card', h('h2.pictured', art(game), gameName(game)), rows.length ? h('ol.rows', rows) : h('p.quiet', t('rating.none')));
+  const rows = players.map(
+    (/** @type {Message} */ { id, name, rating, games }, /** @type {number} */ index) => {
+      const about = h('.grow', h('b', h('bdi', name)), h('small', t('rating.games', { count: games })));
+      return h('li', link(`u/${id}`, [h('span.rank', index + 1), about, h('b', Math.round(rating))]));
+    },
+  );
+  return h(
+    'section.card',
+    h('h2.pictured', art(game), gameName(game)),
+    rows.length ? h('ol.rows', rows) : h('p.quiet', t('rating.none')),
+  );
 }
 
 /** @param {Visit} visit */

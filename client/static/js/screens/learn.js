@@ -17,10 +17,19 @@ const lessonText = (game, id, part) => t(`lesson.${game}.${id}.${part}`);
 function course({ id: game, lessons }) {
   const rows = lessons.map(({ id }, index) => {
     const done = recall(`lesson.${game}.${id}`);
-    const parts = [h('span.rank', index + 1), h('b.grow', lessonText(game, id, 'title')), done && h('span.badge.go', t('learn.done'))];
+    const parts = [
+      h('span.rank', index + 1),
+      h('b.grow', lessonText(game, id, 'title')),
+      done && h('span.badge.go', t('learn.done')),
+    ];
     return h('li', link(`learn/${game}/${id}`, parts));
   });
-  return h('section.card', h('h2.pictured', art(game), gameName(game)), h('ol.rows', rows), button(t('help.title'), () => showHelp(game)));
+  return h(
+    'section.card',
+    h('h2.pictured', art(game), gameName(game)),
+    h('ol.rows', rows),
+    button(t('help.title'), () => showHelp(game)),
+  );
 }
 
 /**
@@ -31,9 +40,12 @@ function course({ id: game, lessons }) {
  */
 async function exercise(visit, known, line, { title, task, praise, onward, solved }) {
   const { game, options, moves } = line;
-  const after = async (/** @type {string[]} */ played) => api('replay', { game, options, moves: [...moves, ...played], last: true });
+  const after = async (/** @type {string[]} */ played) =>
+    api('replay', { game, options, moves: [...moves, ...played], last: true });
   const [start] = (await after([])).states;
-  const { stage, panel, actions, aside } = await openStudy(visit, title, game, (move) => check(move).catch(giveBack));
+  const { stage, panel, actions, aside } = await openStudy(visit, title, game, (move) =>
+    check(move).catch(giveBack),
+  );
   const scene = { state: start, options, me: start.turn, last: moves.slice(-1) };
   aside.append(h('section.card', h('h2', t('help.tips')), bullets(`${game}.tips`)));
 
@@ -47,7 +59,10 @@ async function exercise(visit, known, line, { title, task, praise, onward, solve
   async function check(move) {
     stage.show({ ...scene, pending: start.legal.includes(move) ? move : null });
     /** @type {[ReviewRow & { right: boolean }, any]} */
-    const [row, played] = await Promise.all([api('coach', { game, options, moves: [...moves, move] }), after([move])]);
+    const [row, played] = await Promise.all([
+      api('coach', { game, options, moves: [...moves, move] }),
+      after([move]),
+    ]);
     if (!row.right) {
       const wrong = { ...scene, active: true, flaw: { move: row.move, mark: row.mark ?? 'inaccuracy' } };
       // The coach's sentence often names the answer, so it waits to be asked for.
@@ -61,7 +76,15 @@ async function exercise(visit, known, line, { title, task, praise, onward, solve
       return actions.replaceChildren(button(t('learn.reveal'), reveal));
     }
     const [state] = played.states;
-    const playOn = () => startRoom('create', { game, options, moves: played.moves, opponent: 'bot', level: known.levels.length, seat: start.turn });
+    const playOn = () =>
+      startRoom('create', {
+        game,
+        options,
+        moves: played.moves,
+        opponent: 'bot',
+        level: known.levels.length,
+        seat: start.turn,
+      });
     solved?.();
     stage.show({ ...scene, state, last: [row.move] });
     stage.say(t('learn.right'), '', 'go');
@@ -70,7 +93,11 @@ async function exercise(visit, known, line, { title, task, praise, onward, solve
   }
 
   const shown = stage.show({ ...scene, active: true });
-  stage.say(t('analysis.turn', { side: stage.module.sideName(start.turn, shown, t) }), stage.module.prompt(start, t), 'go');
+  stage.say(
+    t('analysis.turn', { side: stage.module.sideName(start.turn, shown, t) }),
+    stage.module.prompt(start, t),
+    'go',
+  );
   patch(panel, h('p', task));
 }
 
@@ -79,19 +106,31 @@ export async function mount(visit) {
   const [, name, id] = visit.path;
   if (name === 'retry') {
     const known = await findGame(visit.query.get('game') ?? '');
-    return exercise(visit, known, fromQuery(visit.query, known), { title: t('review.retry'), task: t('learn.find') });
+    return exercise(visit, known, fromQuery(visit.query, known), {
+      title: t('review.retry'),
+      task: t('learn.find'),
+    });
   }
   const known = name ? await findGame(name) : null;
   const lesson = known?.lessons.find((each) => each.id === id);
   if (known && lesson) {
     const next = known.lessons[known.lessons.indexOf(lesson) + 1];
-    return exercise(visit, known, { game: name, ...lesson }, {
-      title: lessonText(name, id, 'title'),
-      task: lessonText(name, id, 'task'),
-      praise: lessonText(name, id, 'done'),
-      onward: link(next ? `learn/${name}/${next.id}` : 'learn', t(next ? 'learn.next' : 'learn.all'), '.button.primary'),
-      solved: () => remember(`lesson.${name}.${id}`, true),
-    });
+    return exercise(
+      visit,
+      known,
+      { game: name, ...lesson },
+      {
+        title: lessonText(name, id, 'title'),
+        task: lessonText(name, id, 'task'),
+        praise: lessonText(name, id, 'done'),
+        onward: link(
+          next ? `learn/${name}/${next.id}` : 'learn',
+          t(next ? 'learn.next' : 'learn.all'),
+          '.button.primary',
+        ),
+        solved: () => remember(`lesson.${name}.${id}`, true),
+      },
+    );
   }
   setTitle(t('learn.title'));
   const courses = (await listGames()).map(course);

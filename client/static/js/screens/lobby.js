@@ -10,8 +10,13 @@ import { gameName } from '../words.js';
 
 /** @param {Message} program */
 function programRow({ id, name, games }) {
-  const challenge = () => askTerms(name, { seat: 0 }, (fields) => startRoom('challenge', { ...fields, player: id }), games);
-  const about = h('.grow', h('b', h('bdi', name), ' ', h('span.tag', t('seat.bot'))), h('small', games.map(gameName).join(' · ')));
+  const challenge = () =>
+    askTerms(name, { seat: 0 }, (fields) => startRoom('challenge', { ...fields, player: id }), games);
+  const about = h(
+    '.grow',
+    h('b', h('bdi', name), ' ', h('span.tag', t('seat.bot'))),
+    h('small', games.map(gameName).join(' · ')),
+  );
   return h('li', h('div', { 'data-player': id }, about, button(t('lobby.challenge'), challenge)));
 }
 
@@ -24,7 +29,11 @@ export async function mount({ root, signal }) {
   const section = (title, action, list) => h('section.card', h('.spread', h('h2', title), action), list);
   root.replaceChildren(
     h('.spread', h('h1', t('nav.lobby')), online),
-    section(t('lobby.waiting'), button(t('lobby.open'), () => customGame({ private: false }), '.primary'), waiting),
+    section(
+      t('lobby.waiting'),
+      button(t('lobby.open'), () => customGame({ private: false }), '.primary'),
+      waiting,
+    ),
     section(t('lobby.playing'), link('tv', t('lobby.tv'), '.button'), playing),
     section(t('lobby.programs'), null, programs),
   );
@@ -34,6 +43,11 @@ export async function mount({ root, signal }) {
     patch(online, t('lobby.online', { count: lobby.online }));
     patch(waiting, roomList(lobby.waiting, t('lobby.none_waiting')));
     patch(playing, roomList(lobby.playing, t('lobby.none_playing')));
-    patch(programs, lobby.programs.length ? h('ul.rows', lobby.programs.map(programRow)) : h('p.quiet', t('lobby.none_programs')));
+    patch(
+      programs,
+      lobby.programs.length
+        ? h('ul.rows', lobby.programs.map(programRow))
+        : h('p.quiet', t('lobby.none_programs')),
+    );
   }, signal);
 }

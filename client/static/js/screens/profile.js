@@ -12,7 +12,9 @@ import { gameName } from '../words.js';
 function blockSwitch(player) {
   const label = () => t(me.blocked.includes(player) ? 'profile.unblock' : 'profile.block');
   const toggle = button(label(), async () => {
-    me.blocked = (await socket.request(me.blocked.includes(player) ? 'unblock' : 'block', { player })).blocked;
+    me.blocked = (
+      await socket.request(me.blocked.includes(player) ? 'unblock' : 'block', { player })
+    ).blocked;
     toggle.textContent = label();
   });
   return toggle;
@@ -25,8 +27,15 @@ export async function mount({ root, path: [, id] }) {
   setTitle(player.name);
   const cards = games.map(({ id: game }) => {
     const rated = player.ratings[game];
-    const rating = rated ? [h('b.rating', Math.round(rated.rating)), ' ', t('rating.games', { count: rated.games })] : t('rating.none');
-    return h('section.card', h('h2.pictured', art(game), gameName(game)), h('p.quiet', rating), stats(game, player.solo[game]));
+    const rating = rated
+      ? [h('b.rating', Math.round(rated.rating)), ' ', t('rating.games', { count: rated.games })]
+      : t('rating.none');
+    return h(
+      'section.card',
+      h('h2.pictured', art(game), gameName(game)),
+      h('p.quiet', rating),
+      stats(game, player.solo[game]),
+    );
   });
   const history = h('section.card');
   /** @type {Room[]} */
@@ -37,7 +46,12 @@ export async function mount({ root, path: [, id] }) {
     const page = await api(`players/${id}/games${cursor && `?cursor=${encodeURIComponent(cursor)}`}`);
     rooms.push(...page.rooms);
     cursor = page.next;
-    patch(history, h('h2', t('profile.history')), roomList(rooms, t('profile.no_games')), cursor && button(t('profile.more'), more));
+    patch(
+      history,
+      h('h2', t('profile.history')),
+      roomList(rooms, t('profile.no_games')),
+      cursor && button(t('profile.more'), more),
+    );
   }
 
   root.replaceChildren(
@@ -47,7 +61,10 @@ export async function mount({ root, path: [, id] }) {
       id === me.player.id ? link('settings', t('nav.settings'), '.button') : blockSwitch(id),
     ),
     h('.columns', cards),
-    h('section.card', h('.spread', h('h2.pictured', art('leaf'), t('daily.title')), stats('daily', player.solo.daily))),
+    h(
+      'section.card',
+      h('.spread', h('h2.pictured', art('leaf'), t('daily.title')), stats('daily', player.solo.daily)),
+    ),
     history,
   );
   await more();

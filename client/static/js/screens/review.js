@@ -56,10 +56,17 @@ export async function mount(visit) {
       });
       return h('p.spread.marks', h('b.grow', side ? '▼ ' : '▲ ', h('bdi', seatName(room, side))), counts);
     };
-    const progress = rows.length < total
-      ? h('p.quiet', t('review.working', { done: rows.length, total }))
-      : decided === null ? h('p', turningPoint) : button(turningPoint, () => look(decided + 1), '.plain');
-    const key = h('p.quiet.key', h('span.proven', t('value.proven')), h('span.estimate', t('value.estimate')));
+    const progress =
+      rows.length < total
+        ? h('p.quiet', t('review.working', { done: rows.length, total }))
+        : decided === null
+          ? h('p', turningPoint)
+          : button(turningPoint, () => look(decided + 1), '.plain');
+    const key = h(
+      'p.quiet.key',
+      h('span.proven', t('value.proven')),
+      h('span.estimate', t('value.estimate')),
+    );
     patch(chart, tally(0), graph(review, at, t('review.graph'), look), tally(1), h('.spread', key, progress));
   }
 
@@ -69,10 +76,28 @@ export async function mount(visit) {
     const ply = row?.mark ? at - 1 : at;
     const line = toQuery({ game, options, moves: moves.slice(0, ply) });
     const flaw = row?.mark ? { move: row.move, mark: row.mark } : null;
-    stage.show({ state: states[ply], options, me: seat, last: moves.slice(Math.max(ply - 1, 0), ply), flaw, hint: flaw && row.best, animate: false });
-    if (at) stage.say(`${at}. ${moves[at - 1]}`, `${seatName(room, states[at - 1].turn)}${row ? ` · ${valueName(game, row.after, row.after_exact)}` : ''}`);
+    stage.show({
+      state: states[ply],
+      options,
+      me: seat,
+      last: moves.slice(Math.max(ply - 1, 0), ply),
+      flaw,
+      hint: flaw && row.best,
+      animate: false,
+    });
+    if (at)
+      stage.say(
+        `${at}. ${moves[at - 1]}`,
+        `${seatName(room, states[at - 1].turn)}${row ? ` · ${valueName(game, row.after, row.after_exact)}` : ''}`,
+      );
     else stage.say(t('review.start'));
-    const better = flaw && [h(`b.${flaw.mark}`, t(`mark.${flaw.mark}`)), ' ', coaching(row), ' ', h('span.quiet', t('review.better', { move: row.best }))];
+    const better = flaw && [
+      h(`b.${flaw.mark}`, t(`mark.${flaw.mark}`)),
+      ' ',
+      coaching(row),
+      ' ',
+      h('span.quiet', t('review.better', { move: row.best })),
+    ];
     patch(panel, h('p', better || (row && t(row.move === row.best ? 'review.best' : 'review.fine'))));
     patch(
       actions,
@@ -80,14 +105,20 @@ export async function mount(visit) {
       flaw && link(`learn/retry${line}`, t('review.retry'), '.button.primary'),
       link(`analysis${line}`, t('review.analyse'), '.button'),
     );
-    list.update(moves, states, at, review.moves.map((each) => each.mark));
+    list.update(
+      moves,
+      states,
+      at,
+      review.moves.map((each) => each.mark),
+    );
     drawChart();
   }
 
   while (!signal.aborted) {
     const whole = review.moves.length >= review.total;
     // Until the player steps in, show the last mistake up to the moment that decided the game.
-    if (whole && !touched) at = review.moves.findLastIndex((row, index) => row.mark && index <= (review.decided ?? Infinity)) + 1;
+    if (whole && !touched)
+      at = review.moves.findLastIndex((row, index) => row.mark && index <= (review.decided ?? Infinity)) + 1;
     draw();
     if (whole) return;
     await new Promise((resolve) => setTimeout(resolve, POLL_EVERY));

@@ -30,18 +30,30 @@ async function allowNotifications() {
 function languages() {
   /** @param {string} code */
   const ownName = (code) => new Intl.DisplayNames(code, { type: 'language' }).of(code) ?? code;
-  return choice(t('settings.language'), site.languages.split(' '), document.documentElement.lang, ownName, async (code) => {
-    remember('language', code);
-    await loadLanguage();
-    socket.emit('language');
-    await show();
-  });
+  return choice(
+    t('settings.language'),
+    site.languages.split(' '),
+    document.documentElement.lang,
+    ownName,
+    async (code) => {
+      remember('language', code);
+      await loadLanguage();
+      socket.emit('language');
+      await show();
+    },
+  );
 }
 
 /** @param {'code' | 'recovery'} kind */
 function signInForm(kind) {
   const label = t(`identity.enter_${kind}`);
-  const input = h('input', { required: true, autocomplete: 'off', spellcheck: 'false', 'aria-label': label, placeholder: label });
+  const input = h('input', {
+    required: true,
+    autocomplete: 'off',
+    spellcheck: 'false',
+    'aria-label': label,
+    placeholder: label,
+  });
   const onsubmit = attempt(async () => {
     await signIn({ [kind]: input.value.trim() });
     await go('');
@@ -52,7 +64,11 @@ function signInForm(kind) {
 
 async function showCode() {
   const { code, expires_in: seconds } = await socket.request('transfer');
-  dialog(t('identity.code'), h('p', t('identity.code_help', { minutes: Math.round(seconds / 60) })), copyBox(t('identity.code'), code, false));
+  dialog(
+    t('identity.code'),
+    h('p', t('identity.code_help', { minutes: Math.round(seconds / 60) })),
+    copyBox(t('identity.code'), code, false),
+  );
 }
 
 async function showKey() {
@@ -68,7 +84,9 @@ async function forget() {
 }
 
 async function blockedPlayers() {
-  const found = await Promise.all(me.blocked.map((/** @type {string} */ id) => api(`players/${id}`).catch(() => null)));
+  const found = await Promise.all(
+    me.blocked.map((/** @type {string} */ id) => api(`players/${id}`).catch(() => null)),
+  );
   return found.filter(Boolean).map(({ id, name }) => link(`u/${id}`, h('bdi', name), '.button'));
 }
 
@@ -82,7 +100,13 @@ export async function mount({ root }) {
   root.replaceChildren(
     h('.spread', h('h1', t('nav.settings')), link(`u/${me.player.id}`, t('profile.mine'), '.button')),
     card(t('name.label'), nameForm()),
-    card(t('settings.device'), h('.field', h('span', t('settings.language')), languages()), checkbox('sound'), checkbox('typing'), checkbox('notify', allowNotifications)),
+    card(
+      t('settings.device'),
+      h('.field', h('span', t('settings.language')), languages()),
+      checkbox('sound'),
+      checkbox('typing'),
+      checkbox('notify', allowNotifications),
+    ),
     card(
       t('identity.title'),
       h('p.quiet', t('identity.help')),

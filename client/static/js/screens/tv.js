@@ -17,13 +17,23 @@ export function mount({ root, signal }) {
   signal.addEventListener('abort', () => showing.abort());
 
   setTitle(t('nav.tv'));
-  root.replaceChildren(h('.card.empty', art('nutmeg'), h('h1', t('nav.tv')), h('p', t('tv.none')), link('', t('action.play_too'), '.button.primary')));
+  root.replaceChildren(
+    h(
+      '.card.empty',
+      art('nutmeg'),
+      h('h1', t('nav.tv')),
+      h('p', t('tv.none')),
+      link('', t('action.play_too'), '.button.primary'),
+    ),
+  );
   keepFresh(async () => {
     if (table?.room && table.live && table.presence?.online.includes(true) !== false) return;
     // A result stays up for one more round.
     if (table && (resultSeen = !resultSeen)) return;
     const { playing } = await api('lobby');
-    const next = playing.find((/** @type {Message} */ room) => room.id !== table?.room?.id && room.online.includes(true));
+    const next = playing.find(
+      (/** @type {Message} */ room) => room.id !== table?.room?.id && room.online.includes(true),
+    );
     if (!next || signal.aborted) return;
     showing.abort();
     showing = new AbortController();

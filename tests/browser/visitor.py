@@ -1,0 +1,136 @@
+"""A person at a browser."""
+
+import random
+import re
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import Locator, Page, expect
+
+from tests.browser.boards import play_move
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+
+Mover = Callable[[Page, str, str], Awaitable[None]]
+
+
+class Visitor:
+    def __init__(self, page: Page, site: str) -> None:
+        self.page = page
+        self.site = site
+        self.table = page.locator(".play")
+        self.headline = page.locator(".headline")
+        self.spoken = page.locator("#spoken")
+        self.toast = page.locator("#toast")
+        self.dialog = page.get_by_role("dialog")
+
+    async def open(self, path: str = "/") -> None:
+        await self.page.goto(path if path.startswith("http") else self.site + path)
+
+    def control(self, name: str | re.Pattern, within: Locator | None = None) -> Locator:
+        area = within or self.page
+        return area.get_by_role("button", name=name, exact=True).or_(area.get_by_role("link", name=name, exact=True))
+
+    async def press(self, name: str | re.Pattern, within: Locator | None = None) -> None:
+        await self.control(name, within).click()
+
+    async def confirm(self, name: str) -> None:
+        await self.press(name, self.dialog)
+
+    async def start(self, game: str, way: str) -> None:
+        """Press one of a game's buttons on the home page."""
+        await self.open("/")
+        await self.press(way, self.page.locator(f'[data-game="{game}"]'))
+
+    async def invite(self, game: str) -> str:
+        await self.start(game, "Invite a friend")
+        return await self.page.get_by_label("Invite link").input_value()
+
+    async def rename(self, name: str) -> None:
+        await self.open("/settings")
+        await self.page.get_by_role("textbox", name="Your name").fill(name)
+        await self.press("Save")
+        await expect(self.toast).to_have_text("Name saved")
+
+    async def api(self, path: str, body: dict | None = None) -> Any:
+        method = "POST" if body else "GET"
+        return await (await self.page.request.fetch(f"{self.site}/api/{path}", method=method, data=body)).json()
+
+    async def room_id(self) -> str:
+        return await self.table.get_attribute("data-room")
+
+    async def room(self) -> dict[str, Any]:
+        """The server's own account of the room on the screen."""
+        return await self.api(f"rooms/{await self.room_id()}")
+
+    async def sees(self, **data: object) -> None:
+        """Wait for the game screen to show this `status`, number of `moves`, `mode` or `room`."""
+        for name, value in data.items():
+            await expect(self.table).to_have_attribute(f"data-{name}", str(value))
+
+    async def leaves(self, room_id: str) -> None:
+        await expect(self.table).not_to_have_attribute("data-room", room_id)
+
+    async def play(self, move: str | None = None, mover: Mover = play_move) -> str:
+        """Make a move, by default the first legal one, and wait until the server has it."""
+        await self.sees(active="true")
+        room = await self.room()
+        move = move or room["state"]["legal"][0]
+        await mover(self.page, room["game"], move)
+        await expect(self.table).not_to_have_attribute("data-moves", str(len(room["moves"])))
+        return move
+
+    async def play_out(self, choose: Callable | None = None, mover: Mover = play_move) -> dict[str, Any]:
+        """Play against a bot, or both sides, to the end. Returns the finished room."""
+        rng = random.Random(1)
+        while True:
+            await self.page.locator('.play:is([data-active="true"], [data-status="ended"])').wait_for()
+            room = await self.room()
+            if room["status"] == "ended":
+                await self.sees(status="ended")
+                return room
+            await self.play(await choose(room) if choose else rng.choice(room["state"]["legal"]), mover)
+
+    async def best(self, room: dict[str, Any]) -> str:
+        return (await self.api("analysis", {key: room[key] for key in ("game", "options", "moves")}))["best"]
+
+    async def resign(self) -> None:
+        await self.press("Resign")
+        await self.confirm("Resign")
+        await self.sees(status="ended")
+
+    async def hide(self, hidden: bool) -> None:
+        """Send the tab to the background or bring it back; headless Chromium never does so by itself."""
+        await self.page.evaluate(
+            """(hidden) => {
+                Object.defineProperty(document, 'hidden', { value: hidden, configurable: true });
+                document.dispatchEvent(new Event('visibilitychange'));
+            }""",
+            hidden,
+        )
+
+    async def faults(self) -> list[str]:
+        """What axe-core finds on the screen, and any sideways scroll."""
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(AXE.read_text())
+        report = await self.page.evaluate("axe.run({ resultTypes: ['violations'] })")
+        found = [f"{rule['id']}: {node['html']}" for rule in report["violations"] for node in rule["nodes"]]
+        width = await self.page.evaluate("document.documentElement.scrollWidth")
+        return found + ([f"{width} px wide"] if width > self.page.viewport_size["width"] else [])
+
+
+async def type_move(page: Page, game: str, move: str) -> None:
+    await page.locator(".entry input").fill(move.upper().replace("-", " "))
+    await page.keyboard.press("Enter")
+
+
+async def seat_two(host: Visitor, guest: Visitor, game: str) -> str:
+    """Start a game by invitation, `host` to move. Returns the table's link."""
+    link = await host.invite(game)
+    await guest.open(link)
+    for player in (host, guest):
+        await player.sees(status="playing")
+    return link
