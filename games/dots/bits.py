@@ -16,6 +16,7 @@ SINGLE, PAIR = 1, 2
 CHAINS_AT, CHAINS = 2, (1 << 25) - 1
 LOOPS_AT = 27
 STOCK_BITS = 39
+KINDS = 3
 
 
 def sides(boxes: int) -> int:

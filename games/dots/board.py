@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from sandlot.games.dots import bits
@@ -109,11 +109,16 @@ class Board:
         """Whether no safe line is left once the boxes on offer are gone."""
         return not bits.safe_lines(self.offer.rest, self.cells)
 
+    @cached_property
+    def depth(self) -> int:
+        """About how many turns are still to be thought about: the lines less the boxes, loose strings aside."""
+        tangle, _ = bits.shelve(self.offer.rest, 0, self.cells)
+        return tangle.bit_count() - bits.beside(tangle, self.cells).bit_count()
+
     def declines(self, move: str) -> bool:
         """Whether `move` hands back the last boxes of a chain or loop, and nothing more."""
-        return self.outcomes[move] == Outcome(0, Offer(self.offer.keep, 0, self.offer.rest)) and bool(
-            self.offer.keep
-        )
+        _, keep, rest = self.offer
+        return keep > 0 and self.outcomes[move] == Outcome(0, Offer(keep, 0, rest))
 
     @property
     def candidates(self) -> list[str]:

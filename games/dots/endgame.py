@@ -33,7 +33,7 @@ def _value(lines: int, stock: int, cells: int) -> int:
 
 
 def _openings(lines: int, stock: int, cells: int) -> Iterator[tuple[int, int, int, int]]:
-    for kind in range(3):
+    for kind in range(bits.KINDS):
         given, keep, stocked = bits.open_stock(stock, kind)
         if given:
             yield given, keep, lines, stocked

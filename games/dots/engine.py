@@ -1,8 +1,7 @@
-"""The Dots engine as the server sees it. The compiled search is imported only by what needs it."""
+"""The Dots engine as the server sees it. Only what needs the compiled search imports it."""
 
 import random
 
-from sandlot.games import marks
 from sandlot.games.base import Analysis, Judgement, Value
 from sandlot.games.dots import levels
 from sandlot.games.dots.board import Board
@@ -12,7 +11,8 @@ PLAIN_LEVELS = {1: levels.easy, 2: levels.medium, 3: levels.hard}
 
 
 def warm() -> None:
-    analyse(start({"size": 3}), 0.05)
+    """Importing compiles the kernels; a first search then pays for what numba leaves until it runs."""
+    judge(start({"size": 3}), "a1-b1", 0.01)
 
 
 def choose(position: Position, level: int, rng: random.Random, seconds: float) -> str:
@@ -20,13 +20,13 @@ def choose(position: Position, level: int, rng: random.Random, seconds: float) -
         return PLAIN_LEVELS[level](Board(position), rng)
     from sandlot.games.dots import master
 
-    return master.analyse(Board(position), seconds, rng).best
+    return master.choose(Board(position), rng, seconds)
 
 
 def analyse(position: Position, seconds: float) -> Analysis:
     from sandlot.games.dots import master
 
-    return master.analyse(Board(position), seconds, random.Random(0))
+    return master.analyse(Board(position), seconds)
 
 
 def weigh(position: Position, seconds: float) -> dict[str, Value]:
@@ -36,9 +36,6 @@ def weigh(position: Position, seconds: float) -> dict[str, Value]:
 
 
 def judge(position: Position, move: str, seconds: float) -> Judgement:
-    values = weigh(position, seconds)
-    best = max(values, key=lambda each: (values[each].value, each == move))
-    before = Value(values[best].value, all(each.exact for each in values.values()))
-    return Judgement(
-        best, before, values[move], marks.mark(before, values[move], marks.Thresholds(2, 4, 99)), None
-    )
+    from sandlot.games.dots import review
+
+    return review.judge(position, move, seconds)

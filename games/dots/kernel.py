@@ -1,44 +1,35 @@
-"""The compiled search: a yes-or-no proof search over quiet positions, and playouts that end in it.
+"""The compiled search: yes-or-no proofs about quiet positions, and playouts that end in one.
 
-A position is its open lines and its stock (see `bits`). Score and turn do not matter to what the remaining
-boxes are worth, so one table serves every game and board size.
+A position is its open lines and its stock (see `bits`). Score and turn do not change what the remaining boxes
+are worth, so one table serves every game. Its keys are whole positions, not hashes, so a proof is a proof.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sandlot.games.dots import bits
-from sandlot.games.dots.bits import (
-    beside,
-    by_open_sides,
-    count,
-    open_stock,
-    open_string,
-    outline,
-    safe_lines,
-    shelve,
-    sides,
-    spread,
-)
+from sandlot.games.dots.bits import beside, by_open_sides, count, safe_lines, shelve, sides
 from sandlot.games.dots.machine import bit_length, compiled, now, prefetch
 
 Words = NDArray[np.int64]
 
-NO, YES, TIMEOUT = 0, 1, -1
-UNFINISHED = 99
+NO, YES, TIMEOUT = 0, 1, -99
+CLOCK_EVERY = 512
 
-BUCKETS = 1 << 19
-BUCKET = 8
-LOW, HIGH, WORK = 39, 45, 51
+# The table: buckets of one cache line, then a count of the records made. An entry is two words: the lines
+# with the board's tag, and the stock with a lower bound, an upper bound and the log of the work they took.
+BUCKETS, BUCKET = 1 << 19, 8
+RECORDS = BUCKETS * BUCKET
 STOCK = (1 << bits.STOCK_BITS) - 1
-BIAS = 32
+LOW, HIGH, WORK = bits.STOCK_BITS, bits.STOCK_BITS + 6, bits.STOCK_BITS + 12
+UNBOUNDED = 31
 
-CELLS, TAG, TWINS, DEADLINE, NODES, SEED, PARAM = 0, 1, 2, 3, 4, 5, 8
-HISTORY = 32
-STACK = HISTORY + 256
-MOVE = 6
-FRAME = 64 * MOVE
-SCRATCH = STACK + 64 * FRAME
+# A search's state: a few settings, how often each move has worked lately, and a stack of untried moves.
+CELLS, TAG, CORNERS, DEADLINE, NODES, HISTORY = range(6)
+MOVE_NAMES = 128
+STACK = HISTORY + 2 * MOVE_NAMES
+LINES, STOCKED, GIVEN, KEEP, NAME, PROMISE, MOVE = range(7)
+STATE = STACK + 64 * 64 * MOVE
 
 
 @compiled("i8(i8, i8)")
@@ -50,139 +41,141 @@ def _bucket(key: int, stock: int) -> int:
 
 @compiled("UniTuple(i8, 2)(i8[::1], i8, i8)")
 def recall(table: Words, key: int, stock: int) -> tuple[int, int]:
-    at = _bucket(key, stock)
-    for slot in range(at, at + BUCKET, 2):
-        entry = table[slot + 1]
-        if table[slot] == key and entry & STOCK == stock:
-            return (entry >> LOW & 63) - BIAS, (entry >> HIGH & 63) - BIAS
-    return -BIAS + 1, BIAS - 1
+    """The least and the most that a position is proven to be worth."""
+    first = _bucket(key, stock)
+    for at in range(first, first + BUCKET, 2):
+        entry = table[at + 1]
+        if table[at] == key and entry & STOCK == stock:
+            return (entry >> LOW & 63) - UNBOUNDED, (entry >> HIGH & 63) - UNBOUNDED
+    return -UNBOUNDED, UNBOUNDED
 
 
 @compiled("void(i8[::1], i8, i8, i8, i8, i8)")
 def _record(table: Words, key: int, stock: int, low: int, high: int, work: int) -> None:
-    at = victim = _bucket(key, stock)
-    for slot in range(at, at + BUCKET, 2):
-        entry = table[slot + 1]
-        if table[slot] == key and entry & STOCK == stock:
-            victim = slot
-            work = max(work, entry >> WORK)
+    """Overwrites the position's own entry, or else the one in its bucket that took the least work."""
+    first = victim = _bucket(key, stock)
+    for at in range(first, first + BUCKET, 2):
+        entry = table[at + 1]
+        if table[at] == key and entry & STOCK == stock:
+            victim, work = at, max(work, entry >> WORK)
             break
         if entry < table[victim + 1]:
-            victim = slot
+            victim = at
     table[victim] = key
-    table[victim + 1] = stock | low + BIAS << LOW | high + BIAS << HIGH | work << WORK
+    table[victim + 1] = stock | low + UNBOUNDED << LOW | high + UNBOUNDED << HIGH | work << WORK
+    table[RECORDS] += 1
 
 
 @compiled("i8(i8[::1], i8[::1], i8, i8, i8, i8, i8, i8)")
 def _push(
-    table: Words, state: Words, at: int, lines: int, stock: int, given: int, keep: int, slot: int
+    table: Words, state: Words, at: int, name: int, given: int, keep: int, lines: int, stock: int
 ) -> int:
     lines, stock = shelve(lines, stock, state[CELLS])
     prefetch(table, _bucket(lines | state[TAG], stock))
-    state[at], state[at + 1], state[at + 2], state[at + 3], state[at + 4] = lines, stock, given, keep, slot
+    state[at + LINES], state[at + STOCKED] = lines, stock
+    state[at + GIVEN], state[at + KEEP], state[at + NAME] = given, keep, name
     return at + MOVE
+
+
+@compiled("i8(i8[::1], i8, i8)")
+def _drop(state: Words, at: int, end: int) -> int:
+    end -= MOVE
+    for field in range(MOVE):
+        state[at + field] = state[end + field]
+    return end
+
+
+@compiled("i8(i8[::1], i8[::1], i8, i8, i8, i8)")
+def _push_moves(table: Words, state: Words, lines: int, stock: int, goal: int, end: int) -> int:
+    """Stacks each distinct move that might reach `goal`, and returns the new top of the stack.
+
+    Whoever may take all or decline nets at least the mean of the two, which rules out most long openings.
+    """
+    cells = state[CELLS]
+    twos = by_open_sides(lines, cells)[1]
+    safe = lines & ~sides(twos)
+    # A corner's two outer lines are the same move: the level one stands for both.
+    safe &= ~(sides(beside(safe & state[CORNERS], cells)) & bits.outline(cells) & ~state[CORNERS])
+    while safe:
+        line = safe & -safe
+        safe ^= line
+        end = _push(table, state, end, bit_length(line), 0, 0, lines ^ line, stock)
+    while twos:
+        string = bits.spread(twos & -twos, lines, twos)
+        twos ^= string
+        given, keep, rest = bits.open_string(string, lines, cells)
+        if not keep or keep - given >= goal:
+            end = _push(table, state, end, 64 + bit_length(string), given, keep, rest, stock)
+    for kind in range(bits.KINDS):
+        given, keep, rest = bits.open_stock(stock, kind)
+        if given and (not keep or keep - given >= goal):
+            end = _push(table, state, end, MOVE_NAMES - 1 - kind, given, keep, lines, rest)
+    return end
+
+
+@compiled("i8(i8, i8, i8, i8)")
+def _effort(lines: int, given: int, keep: int, cells: int) -> int:
+    """Ranks moves by how long their proof is likely to be. The weights minimise nodes on seeded games."""
+    junctions = by_open_sides(lines, cells)[2]
+    return 5 * count(safe_lines(lines, cells)) + 4 * count(lines) + 10 * (count(junctions) + given + 2 * keep)
 
 
 @compiled("i8(i8[::1], i8[::1], i8, i8, i8, i8)")
 def reaches(table: Words, state: Words, lines: int, stock: int, goal: int, first: int) -> int:
-    cells = state[CELLS]
-    _, twos, junctions = by_open_sides(lines, cells)
-    boxes = count(twos | junctions) + (stock & 3) + bit_length(stock >> bits.CHAINS_AT & bits.CHAINS)
-    boxes += 2 * bit_length(stock >> bits.LOOPS_AT)
+    """Whether the side to move nets `goal` boxes or more. The stack is free from `first` on."""
+    boxes = count(beside(lines, state[CELLS])) + (stock & (bits.SINGLE | bits.PAIR))
+    boxes += bit_length(stock >> bits.CHAINS_AT & bits.CHAINS) + 2 * bit_length(stock >> bits.LOOPS_AT)
     goal += goal + boxes & 1
-    if goal <= -boxes:
-        return YES
-    if goal > boxes:
-        return NO
-    key = lines | state[TAG]
-    low, high = recall(table, key, stock)
-    if goal <= low:
-        return YES
-    if goal > high:
-        return NO
+    if not -boxes < goal <= boxes:
+        return YES if goal <= -boxes else NO
+    low, high = recall(table, lines | state[TAG], stock)
+    if not low < goal <= high:
+        return YES if goal <= low else NO
     started = state[NODES]
     state[NODES] += 1
-    if started & 511 == 511 and now() > state[DEADLINE]:
+    if state[NODES] % CLOCK_EVERY == 0 and now() > state[DEADLINE]:
         return TIMEOUT
 
-    end = first
-    safe = lines & ~sides(twos)
-    safe &= ~(sides(beside(safe & state[TWINS], cells)) & outline(cells) & ~state[TWINS])
-    while safe:
-        line = safe & -safe
-        safe ^= line
-        end = _push(table, state, end, lines ^ line, stock, 0, 0, bit_length(line))
-    while twos:
-        string = spread(twos & -twos, lines, twos)
-        twos ^= string
-        given, keep, rest = open_string(string, lines, cells)
-        if not keep or keep - given >= goal:
-            end = _push(table, state, end, rest, stock, given, keep, 64 + bit_length(string))
-    for kind in range(3):
-        given, keep, rest = open_stock(stock, kind)
-        if given and (not keep or keep - given >= goal):
-            end = _push(table, state, end, lines, rest, given, keep, 124 + kind)
-
-    answer = NO
-    at = first
-    while at < end:
-        given, keep = state[at + 2], state[at + 3]
-        least, most = recall(table, state[at] | state[TAG], state[at + 1])
-        ceiling = -goal - given
-        floor = goal + given - 2 * keep if keep else -BIAS
-        if most <= ceiling and least >= floor:
-            answer = YES
-            break
+    # A move works if what it leaves is worth at most `ceiling`, so that taking the boxes does not refute it,
+    # and at least `floor`, so that declining does not. The table often settles that with no search.
+    history = HISTORY + MOVE_NAMES * (goal > 0)
+    answer, at, end = NO, first, _push_moves(table, state, lines, stock, goal, first)
+    while answer == NO and at < end:
+        given, keep = state[at + GIVEN], state[at + KEEP]
+        ceiling, floor = -goal - given, goal + given - 2 * keep if keep else -UNBOUNDED
+        least, most = recall(table, state[at + LINES] | state[TAG], state[at + STOCKED])
         if least > ceiling or most < floor:
-            end -= MOVE
-            for field in range(MOVE):
-                state[at + field] = state[end + field]
-            continue
-        state[at + 5] = (
-            state[HISTORY + state[at + 4]] * state[PARAM] // 1024
-            - state[PARAM + 1] * count(safe_lines(state[at], cells))
-            - state[PARAM + 2] * given
-            - state[PARAM + 3] * keep
-            - state[PARAM + 4] * count(state[at])
-            + (state[PARAM + 5] if most < BIAS - 1 else 0)
-            - (state[PARAM + 6] if least > -BIAS + 1 else 0)
-        )
-        at += MOVE
+            end = _drop(state, at, end)
+        elif floor <= least and most <= ceiling:
+            answer = YES
+        else:
+            effort = _effort(state[at + LINES], given, keep, state[CELLS])
+            state[at + PROMISE] = state[history + state[at + NAME]] - 32 * effort
+            at += MOVE
 
     while answer == NO and end > first:
-        best = first
-        for at in range(first + MOVE, end, MOVE):
-            if state[at + 5] > state[best + 5]:
-                best = at
-        rest, stocked, given, keep, slot = (
-            state[best],
-            state[best + 1],
-            state[best + 2],
-            state[best + 3],
-            state[best + 4],
-        )
-        end -= MOVE
-        for field in range(MOVE):
-            state[best + field] = state[end + field]
-        reply = reaches(table, state, rest, stocked, 1 - goal - given, end)
-        if reply == TIMEOUT:
-            return TIMEOUT
-        if reply == NO:
+        at = first
+        for other in range(first + MOVE, end, MOVE):
+            if state[other + PROMISE] > state[at + PROMISE]:
+                at = other
+        rest, stocked = state[at + LINES], state[at + STOCKED]
+        given, keep, record = state[at + GIVEN], state[at + KEEP], history + state[at + NAME]
+        end = _drop(state, at, end)
+        refuted = reaches(table, state, rest, stocked, 1 - goal - given, end)
+        if refuted == NO:
             answer = reaches(table, state, rest, stocked, goal + given - 2 * keep, end) if keep else YES
-            if answer == TIMEOUT:
-                return TIMEOUT
-        state[HISTORY + slot] += ((65536 if answer == YES else 0) - state[HISTORY + slot]) >> state[PARAM + 7]
+        if refuted == TIMEOUT or answer == TIMEOUT:
+            return TIMEOUT
+        state[record] += 1024 * answer - state[record] >> 4
 
-    if answer == YES:
-        low = goal
-    else:
-        high = goal - 2
-    _record(table, key, stock, low, high, bit_length(state[NODES] - started))
+    low, high = (goal, high) if answer == YES else (low, goal - 2)
+    _record(table, lines | state[TAG], stock, low, high, bit_length(state[NODES] - started))
     return answer
 
 
 @compiled("i8(i8[::1], i8[::1], i8, i8, i8)")
 def playout(table: Words, state: Words, lines: int, seed: int, horizon: int) -> int:
+    """The mover's net boxes if safe lines are drawn at random until `horizon` are left, then perfect ones."""
     cells, sign = state[CELLS], 1
     safe = safe_lines(lines, cells)
     while count(safe) > horizon:
@@ -190,15 +183,14 @@ def playout(table: Words, state: Words, lines: int, seed: int, horizon: int) -> 
         for _ in range((seed >> 40 & 0xFFFF) * count(safe) >> 16):
             safe &= safe - 1
         lines ^= safe & -safe
-        safe = safe_lines(lines, cells)
-        sign = -sign
-    low, high = -count(beside(lines, cells)), count(beside(lines, cells))
+        safe, sign = safe_lines(lines, cells), -sign
+    high = count(beside(lines, cells))
+    low, goal = -high, high & 1
     lines, stock = shelve(lines, 0, cells)
-    goal = high & 1
     while low < high:
         answer = reaches(table, state, lines, stock, goal, STACK)
         if answer == TIMEOUT:
-            return UNFINISHED
+            return TIMEOUT
         if answer == YES:
             low, goal = goal, goal + 2
         else:

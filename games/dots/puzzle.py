@@ -33,7 +33,7 @@ THEMES: tuple[frozenset[Idea], ...] = (
 )
 """The ideas that each weekday asks for, from Monday."""
 FRIDAY = 4
-TRIES = 150
+TRIES = 90
 """After this many endgames, the richest sound puzzle so far will do."""
 SACRIFICE_ODDS = 12
 

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
+import math
 import time
+from functools import lru_cache
 
 import numpy as np
 
 from sandlot.games.dots import bits, kernel
 from sandlot.games.dots.board import Offer, Outcome
 
-_WORDS = kernel.BUCKETS * kernel.BUCKET
-_memory = np.zeros(_WORDS + kernel.BUCKET, np.int64)
-_table = _memory[-_memory.ctypes.data % 64 // 8 :][:_WORDS]
-_state = np.zeros(kernel.SCRATCH, np.int64)
-_state[kernel.PARAM : kernel.PARAM + 8] = [16, 64, 100, 100, 0, 100, 0, 5]
+HORIZON = 7
+"""A playout turns perfect with this many safe lines left. Earlier is truer, but leaves time for too few."""
+
+_memory = np.zeros(kernel.RECORDS + 2 * kernel.BUCKET, np.int64)
+_table = _memory[-_memory.ctypes.data % 64 // 8 :]  # Aligned, so that a bucket is one cache line.
 
 
 class OutOfTime(Exception):
-    """The deadline passed. What was proven until then stays in the table."""
+    """The deadline passed. What was proven until then is kept."""
 
 
 def forget() -> None:
     _table.fill(0)
-    _state[kernel.NODES] = 0
 
 
 class Solver:
@@ -30,35 +31,36 @@ class Solver:
 
     def __init__(self, cells: int, seconds: float) -> None:
         self.cells = cells
-        self.started = time.monotonic_ns()
         self.seconds = seconds
-        self.proven: dict[int, tuple[int, int]] = {}
-        # Costly entries are never evicted by cheap ones, so in time those of old games would fill the table.
-        if _state[kernel.NODES] > _WORDS:
+        self._started = time.monotonic()
+        self._proven: dict[int, tuple[int, int]] = {}
+        # Cheap entries never evict costly ones, so in time those of old games would fill the table.
+        if _table[kernel.RECORDS] > kernel.RECORDS:
             forget()
-        size = cells.bit_length() // bits.ROW + 1
+        size = math.isqrt(cells.bit_count())
         corners = 1 | 1 << size - 1
-        self.tag = size << 60
-        _state[kernel.CELLS] = cells
-        _state[kernel.TAG] = self.tag
-        _state[kernel.TWINS] = corners | corners << bits.ROW * size
-        self.allow(1)
+        self._tag = size << 60
+        self._state = np.zeros(kernel.STATE, np.int64)
+        self._state[kernel.CELLS] = cells
+        self._state[kernel.TAG] = self._tag
+        self._state[kernel.CORNERS] = corners | corners << bits.ROW * size
+        self.allow(seconds)
 
     @property
-    def spent(self) -> float:
-        return (time.monotonic_ns() - self.started) / 1e9
+    def left(self) -> float:
+        """What remains of the whole time."""
+        return self._started + self.seconds - time.monotonic()
 
-    def allow(self, share: float) -> None:
-        """Sets the deadline at a share of the whole time, counted from the start."""
-        self.deadline = self.started + int(min(self.seconds * share, 1e6) * 1e9)
-        _state[kernel.DEADLINE] = self.deadline
+    def allow(self, seconds: float) -> None:
+        """Sets the deadline for the next questions, never beyond the whole time."""
+        self._state[kernel.DEADLINE] = time.monotonic_ns() + int(min(seconds, self.left, 1e6) * 1e9)
 
     def bounds(self, rest: int) -> tuple[int, int]:
         """The least and the most that a quiet position can be worth, by what is proven so far."""
         boxes = bits.beside(rest, self.cells).bit_count()
-        low, high = self.proven.get(rest, (-boxes, boxes))
-        lines, stock = bits.shelve(rest, 0, self.cells)
-        least, most = kernel.recall(_table, lines | self.tag, stock)
+        low, high = self._proven.get(rest, (-boxes, boxes))
+        lines, stock = _shelved(rest, self.cells)
+        least, most = kernel.recall(_table, lines | self._tag, stock)
         return max(low, least), min(high, most)
 
     def span(self, choice: Offer | Outcome) -> tuple[int, int]:
@@ -71,11 +73,10 @@ class Solver:
         low, high = self.bounds(rest)
         goal += (goal - low) % 2
         if low < goal <= high:
-            answer = kernel.reaches(_table, _state, *bits.shelve(rest, 0, self.cells), goal, kernel.STACK)
-            if answer == kernel.TIMEOUT:
-                raise OutOfTime
+            lines, stock = _shelved(rest, self.cells)
+            answer = _in_time(kernel.reaches(_table, self._state, lines, stock, goal, kernel.STACK))
             low, high = (goal, high) if answer == kernel.YES else (low, goal - 2)
-        self.proven[rest] = low, high
+        self._proven[rest] = low, high
         return goal <= low
 
     def secures(self, choice: Offer | Outcome, goal: int) -> bool:
@@ -100,11 +101,19 @@ class Solver:
                 high = goal - 2
         return low
 
-    def playout(self, rest: int, seed: int, horizon: int) -> int:
-        """Draws safe lines at random until `horizon` of them are left, and plays perfectly from there."""
-        if time.monotonic_ns() > self.deadline:
+    def playout(self, rest: int, seed: int) -> int:
+        """One sample of what a quiet position is worth."""
+        if time.monotonic_ns() > self._state[kernel.DEADLINE]:
             raise OutOfTime
-        worth = kernel.playout(_table, _state, rest, seed, horizon)
-        if worth == kernel.UNFINISHED:
-            raise OutOfTime
-        return worth
+        return _in_time(kernel.playout(_table, self._state, rest, seed, HORIZON))
+
+
+@lru_cache(maxsize=256)
+def _shelved(rest: int, cells: int) -> tuple[int, int]:
+    return bits.shelve(rest, 0, cells)
+
+
+def _in_time(answer: int) -> int:
+    if answer == kernel.TIMEOUT:
+        raise OutOfTime
+    return answer

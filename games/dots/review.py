@@ -1,0 +1,87 @@
+"""Judges one move of a finished game."""
+
+from __future__ import annotations
+
+import math
+import random
+from contextlib import suppress
+
+from sandlot.games import marks
+from sandlot.games.base import Judgement, Value
+from sandlot.games.dots import coach
+from sandlot.games.dots.board import Board
+from sandlot.games.dots.master import Study, provable
+from sandlot.games.dots.rules import Position
+from sandlot.games.dots.solver import OutOfTime, Solver
+
+THRESHOLDS = marks.Thresholds(inaccuracy=1, mistake=4, blunder=math.inf)
+"""In boxes of margin. Only a proof makes a blunder."""
+
+# Only some six moves of a game are both within reach of a proof and slow to prove, so they get the time.
+PROOF_FACTOR, GUESS_FACTOR = 7, 0.5
+MOST_SECONDS = 1.9
+PLAYED_PLAYOUTS = 300
+
+
+def judge(position: Position, move: str, seconds: float) -> Judgement:
+    board = Board(position)
+    study, best = _study(board, move, seconds)
+    played, better, solver = board.outcomes[move], board.outcomes[best], study.solver
+    before, after = study.value_with(best), study.value(played)
+
+    # The better line is proven to end on `floor` or more, and the played one on `ceiling` or less.
+    floor, ceiling = board.lead + solver.span(better)[0], board.lead + solver.span(played)[1]
+    proven = floor > ceiling
+    if proven:
+        mark = marks.mark(Value(floor, True), Value(ceiling, True), THRESHOLDS)
+    else:
+        # Playouts are too noisy to accuse a line alone: it must also give up boxes that can be counted.
+        loss = min(before.value - after.value, better.worth(0) - played.worth(0))
+        mark = marks.mark(Value(loss, False), Value(0, False), THRESHOLDS)
+
+    if mark:
+        solver.allow(solver.left)
+        verdict = coach.Verdict(move, best, before, after, proven)
+        reason = coach.explain(board, verdict, lambda line: _opens_first(position, line, solver))
+        return Judgement(best, before, after, mark, reason)
+    if study.proven_move and after.value < before.value and played != better:
+        return Judgement(best, before, after, None, None)
+    before = study.value_with(move)
+    return Judgement(move, before, before if move in board.free_captures else after, None, None)
+
+
+def _study(board: Board, move: str, seconds: float) -> tuple[Study, str]:
+    """Learns what the time allows about the played line and the best one, results before margins."""
+    ample = min(seconds * PROOF_FACTOR, MOST_SECONDS)
+    slow = provable(board, ample) and move not in board.free_captures
+    study = Study(board, ample if slow else min(seconds * GUESS_FACTOR, ample), random.Random(board.lines))
+    played, solver = board.outcomes[move], study.solver
+    if study.provable:
+        with suppress(OutOfTime):
+            if not solver.secures(played, study.winning):
+                solver.secures(played, study.winning - 1)
+    else:
+        study.sample([played.rest], PLAYED_PLAYOUTS, solver.left / 3)
+    # The best line that is most like the played one makes the clearest lesson.
+    best = study.best(lambda line: (line != move, board.outcomes[line].rest != played.rest))
+    if study.provable:
+        solver.allow(solver.left)
+        with suppress(OutOfTime):
+            solver.solve(played, study.winning)
+    return study, best
+
+
+def _opens_first(position: Position, move: str, solver: Solver) -> bool | None:
+    """Whether the mover opens the first long chain or loop, if both sides then play the cheapest best line."""
+    seat = position.turn
+    position = position.play(move)
+    with suppress(OutOfTime):
+        while not position.result:
+            board = Board(position)
+            worth = solver.solve(board.offer, 0)
+            lines = sorted(board.candidates, key=lambda line: board.outcomes[line].given)
+            line = next(line for line in lines if solver.secures(board.outcomes[line], worth))
+            if not board.offer.boxes and board.outcomes[line].given > 2:
+                return position.turn == seat
+            position = position.play(line)
+    return None
