@@ -55,7 +55,8 @@ class Relay:
             stack.callback(to_server.close)
             await asyncio.sleep(self._round_trip)
             await asyncio.gather(
-                self._carry(from_browser, to_server, down=False), self._carry(from_server, to_browser, down=True)
+                self._carry(from_browser, to_server, down=False),
+                self._carry(from_server, to_browser, down=True),
             )
 
     async def _carry(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, *, down: bool) -> None:

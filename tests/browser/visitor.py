@@ -2,19 +2,32 @@
 
 import random
 import re
+import shutil
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from playwright.async_api import Locator, Page, expect
+from playwright.async_api import Browser, Locator, Page, Playwright, expect
 
+from sandlot.games.catalog import GAMES
 from tests.browser.boards import play_move
+from tests.harness import PATIENCE
+from tests.known import vectors
 
+PATIENCE_MS = 1000 * PATIENCE
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 Mover = Callable[[Page, str, str], Awaitable[None]]
+
+
+async def launch_chromium(playwright: Playwright) -> Browser:
+    """The Chromium on PATH. To it `sandlot.test` is this computer, but not a secure context as localhost is."""
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    flags = ["--host-resolver-rules=MAP sandlot.test 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    return await playwright.chromium.launch(executable_path=program, args=flags)
 
 
 class Visitor:
@@ -27,12 +40,20 @@ class Visitor:
         self.toast = page.locator("#toast")
         self.dialog = page.get_by_role("dialog")
 
+    @classmethod
+    async def arrive(cls, browser: Browser, site: str, **options: Any) -> Self:
+        context = await browser.new_context(**{**DESKTOP, "locale": "en-GB", **options})
+        context.set_default_timeout(PATIENCE_MS)
+        return cls(await context.new_page(), site)
+
     async def open(self, path: str = "/") -> None:
         await self.page.goto(path if path.startswith("http") else self.site + path)
 
     def control(self, name: str | re.Pattern, within: Locator | None = None) -> Locator:
         area = within or self.page
-        return area.get_by_role("button", name=name, exact=True).or_(area.get_by_role("link", name=name, exact=True))
+        return area.get_by_role("button", name=name, exact=True).or_(
+            area.get_by_role("link", name=name, exact=True)
+        )
 
     async def press(self, name: str | re.Pattern, within: Locator | None = None) -> None:
         await self.control(name, within).click()
@@ -57,7 +78,9 @@ class Visitor:
 
     async def api(self, path: str, body: dict | None = None) -> Any:
         method = "POST" if body else "GET"
-        return await (await self.page.request.fetch(f"{self.site}/api/{path}", method=method, data=body)).json()
+        return await (
+            await self.page.request.fetch(f"{self.site}/api/{path}", method=method, data=body)
+        ).json()
 
     async def room_id(self) -> str:
         return await self.table.get_attribute("data-room")
@@ -97,6 +120,12 @@ class Visitor:
     async def best(self, room: dict[str, Any]) -> str:
         return (await self.api("analysis", {key: room[key] for key in ("game", "options", "moves")}))["best"]
 
+    async def decent(self, room: dict[str, Any]) -> str:
+        """The move of the strongest level that needs no compiled engine."""
+        game = GAMES[room["game"]]
+        position = game.replay(room["options"], room["moves"])
+        return import_module(game.engine).choose(position, game.plain_levels, random.Random(1), 1)
+
     async def resign(self) -> None:
         await self.press("Resign")
         await self.confirm("Resign")
@@ -134,3 +163,11 @@ async def seat_two(host: Visitor, guest: Visitor, game: str) -> str:
     for player in (host, guest):
         await player.sees(status="playing")
     return link
+
+
+def shortest_game(game: str) -> list[str]:
+    """The moves of the shortest known game that the default options allow."""
+    known = (
+        each for each in vectors("games") if each["game"] == game and each["options"].get("size", 3) == 3
+    )
+    return min((each["moves"] for each in known), key=len)

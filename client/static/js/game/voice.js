@@ -42,7 +42,7 @@ function muteSwitch() {
 /** @param {View} view */
 export function attach(view) {
   const { table, stage, signal } = view;
-  const summary = () => view.summary.slice(0, 2).filter(Boolean).join('. ');
+  const summary = () => view.summary.slice(0, 2).filter(Boolean).join('. ').replace('!.', '!');
   let { status } = table.room;
   let online = table.presence?.online;
 

@@ -1,0 +1,47 @@
+"""Real Chromium against real servers."""
+
+from collections.abc import AsyncIterator
+
+import pytest
+from playwright.async_api import Browser, async_playwright, expect
+
+from tests.browser.visitor import PATIENCE_MS, Visitor, launch_chromium
+from tests.harness import Server
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The address of a server shared by the tests that do not mind one another."""
+    server = Server(tmp_path_factory.mktemp("site"), bot_after=2, away_after=2).start()
+    yield server.url
+    server.stop()
+    assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+async def browser() -> AsyncIterator[Browser]:
+    async with async_playwright() as playwright:
+        browser = await launch_chromium(playwright)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def visit(browser, site):
+    """Makes visitors, each with a browser profile of their own, from Playwright's context options.
+
+    The test fails if any of their pages throws, or breaks the content security policy.
+    """
+    errors = []
+
+    async def arrive(site=site, **options) -> Visitor:
+        visitor = await Visitor.arrive(browser, site, **options)
+        context = visitor.page.context
+        context.on("weberror", lambda thrown: errors.append(thrown.error.stack))
+        context.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+        return visitor
+
+    yield arrive
+    assert errors == []

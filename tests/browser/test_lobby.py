@@ -1,0 +1,106 @@
+"""Strangers meeting: the queue, ratings, the lobby, TV and outside bots. Each test has a server to itself."""
+
+import asyncio
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from sandlot.client import run_bot
+from tests.browser.visitor import Visitor
+
+
+@pytest.fixture
+def site(start_server) -> str:
+    return start_server(bot_after=600).url
+
+
+async def pair(first: Visitor, second: Visitor, game: str) -> list[Visitor]:
+    """Both press Play. Returns them by seat."""
+    for player in (first, second):
+        await player.start(game, "Play")
+    for player in (first, second):
+        await player.sees(status="playing")
+    return [first, second] if await first.table.get_attribute("data-active") == "true" else [second, first]
+
+
+async def test_a_rated_streaks_match_is_two_games_and_reaches_the_leaderboard(visit):
+    starter, other = await pair(await visit(), await visit(), "streaks")
+    await expect(starter.page.get_by_text("Rated · Game 1 of 2")).to_be_visible()
+    for move in ["t1", "t1", "t1", "t1", "r1", "r1", "r1", "r1", "l1", "l1", "l1", "l1"]:
+        first_game = await starter.room_id()
+        await (starter, other)[len((await starter.room())["moves"]) % 2].play(move)
+    await other.leaves(first_game)
+    await expect(other.page.get_by_text("Rated · Game 2 of 2")).to_be_visible()
+    await other.play()
+    await starter.play()
+    await other.resign()
+    await expect(starter.page.locator(".seat").first).to_contain_text(re.compile(r"\d+ \+\d+"))
+
+    winner = (await starter.room())["seats"][1]
+    await starter.press("Leaderboard")
+    top = starter.page.locator(".rows li").first
+    await expect(top).to_contain_text(winner["name"])
+    await expect(top).to_contain_text(str(winner["rating"] + winner["change"]))
+    assert await starter.faults() == []
+    await top.click()
+    await expect(starter.page.locator(".rating")).to_have_text(str(winner["rating"] + winner["change"]))
+    await expect(starter.page.locator(".rows .badge")).to_have_text(["You won!", "You won!"])
+    assert await starter.faults() == []
+
+
+async def test_the_queue_can_be_left_or_cut_short_and_never_pairs_with_someone_blocked(visit):
+    player, pest = await pair(await visit(), await visit(), "dots")
+    await pest.resign()
+    await player.page.locator(".seat a").last.click()
+    await player.press("Block")
+    await expect(player.control("Unblock")).to_be_visible()
+
+    for each in (pest, player):
+        await each.start("dots", "Play")
+        await expect(each.dialog).to_contain_text("A bot steps in after")
+    await pest.confirm("Cancel")
+    await player.confirm("Play a bot now")
+    await expect(player.page.locator(".seats")).to_contain_text("Nutmeg")
+    await expect(pest.dialog).to_have_count(0)
+
+
+async def test_an_open_game_is_joined_from_the_lobby_and_tv_moves_on_when_it_ends(visit):
+    host, guest, viewer = await visit(), await visit(), await visit()
+    await viewer.open("/tv")
+    await expect(viewer.page.get_by_text("No public game is on")).to_be_visible()
+    await host.open("/lobby")
+    await host.press("Open a game")
+    await host.confirm("3+2")
+    await host.confirm("Start")
+    await host.sees(status="waiting")
+    await guest.open("/lobby")
+    await expect(guest.page.get_by_text("3 online")).to_be_visible()
+    await expect(guest.page.locator(".list-waiting li")).to_contain_text("Dara · 3+2")
+    assert await guest.faults() == []
+    await guest.page.locator(".list-waiting a").click()
+    await host.play()
+    await viewer.sees(room=await host.room_id(), moves=1)
+
+    await host.resign()
+    await pair(host, guest, "dots")
+    await viewer.sees(room=await host.room_id())
+    await viewer.press("Sandlot")
+    await expect(viewer.page.locator(".rows li")).to_have_text([re.compile("Clover Dots and Boxes.*Watch")])
+
+
+async def test_an_outside_bot_is_labelled_and_can_be_challenged(visit, site):
+    bot = asyncio.create_task(
+        run_bot(site, lambda room: room["state"]["legal"][0], name="Firsty", games=["streaks"])
+    )
+    try:
+        player = await visit()
+        await player.open("/lobby")
+        await expect(player.page.locator(".list-programs li")).to_contain_text("Firsty BOT")
+        await player.press("Challenge")
+        await player.confirm("Start")
+        await expect(player.page.locator(".seat").last).to_contain_text("FirstyBOT")
+        assert (await player.play_out())["state"]["result"]["reason"] == "last_slot"
+    finally:
+        bot.cancel()
+        await asyncio.gather(bot, return_exceptions=True)
