@@ -1,6 +1,6 @@
 """Playing moves on the page's boards, as a person would."""
 
-from playwright.sync_api import Locator, Page
+from playwright.async_api import Locator, Page
 
 
 def target(page: Page, name: str) -> Locator:
@@ -13,12 +13,12 @@ def targets_of(game: str, move: str) -> list[str]:
     return move.removeprefix("x").split("-") if game == "dara" else [move]
 
 
-def wait_for_turn(page: Page, game: str) -> None:
-    page.locator(f'[data-board="{game}"][data-active="true"]').wait_for()
+async def wait_for_turn(page: Page, game: str) -> None:
+    await page.locator(f'[data-board="{game}"][data-active="true"]').wait_for()
 
 
-def play_move(page: Page, game: str, move: str) -> None:
+async def play_move(page: Page, game: str, move: str) -> None:
     """Click a move, given in its stored spelling, once the board takes one."""
-    wait_for_turn(page, game)
+    await wait_for_turn(page, game)
     for name in targets_of(game, move):
-        target(page, name).click()
+        await target(page, name).click()
