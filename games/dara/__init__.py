@@ -8,7 +8,6 @@ GAME = Game(
     name="Dara",
     start=rules.start,
     spell=rules.spell,
-    notation=rules.NOTATION,
     engine="sandlot.games.dara.engine",
     levels=tuple(f"Level {level}" for level in range(1, ladder.LEVELS + 1)),
     bot_name="Gecko",

@@ -68,11 +68,6 @@ def gaps(stones: int) -> int:
     return gaps_along(stones, 1) | gaps_along(stones, ROW)
 
 
-def lined(stones: int) -> int:
-    """The stones that stand in a line of three or more."""
-    return stones & gaps(stones)
-
-
 def drops(own: int, other: int) -> int:
     empty = BOARD & ~(own | other)
     return empty & ~gaps(own) or empty

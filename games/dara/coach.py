@@ -1,6 +1,7 @@
 """Why a move in Dara was a mistake. Each sentence states only what is checked here, on the board."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from sandlot.games.base import Reason
@@ -33,18 +34,16 @@ def explain(position: Position, move: str, best: str, proofs: Proofs) -> Reason:
     """The most telling difference between `move` and `best`, which the search found to be better."""
     played, better = position.play(move), position.play(best)
     tactics = _drop_tactics if position.phase == "drop" else _slide_tactics
-    name, params = next(
-        found
-        for source in (
-            _endings(position, played, better),
-            _forced(proofs, _NEAR),
-            tactics(position, played, better),
-            _forced(proofs, None),
-            [(f"better_{position.phase}", {})],
-        )
-        for found in source
+    claims = chain(
+        _endings(position, played, better),
+        _forced(proofs, _NEAR),
+        tactics(position, played, better),
+        _forced(proofs, None),
     )
-    return Reason(f"coach.dara.{name}", {"best": best.removeprefix("x"), **params})
+    name, params = next(claims, (f"better_{position.phase}", {}))
+    if position.line:
+        params["stone"] = best.removeprefix("x")
+    return Reason(f"coach.dara.{name}", {"best": best, **params})
 
 
 _Claims = Iterator[tuple[str, dict[str, str | int]]]

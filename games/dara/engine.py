@@ -38,7 +38,7 @@ _TAKE_SHARE = 0.3
 # The rest of the time is kept for setting up, proving draws and answering.
 _SEARCH_SHARE = 0.9
 # Fewer than a core can search, so that a review comes out the same unless the machine is overloaded.
-_REVIEW_NODES_A_SECOND = 2_000_000
+_REVIEW_NODES_A_SECOND = 1_200_000
 
 
 def warm() -> None:
@@ -60,9 +60,7 @@ def choose(position: Position, level: int, rng: random.Random, seconds: float) -
 
     if level <= len(LEVELS):
         return think(position, Budget(nodes, turns), rng).best
-    return think(
-        position, Budget.lasting(seconds * (_TAKE_SHARE if position.line else _SEARCH_SHARE)), rng
-    ).best
+    return think(position, Budget.lasting(seconds * (_TAKE_SHARE if position.line else _SEARCH_SHARE)), rng).best
 
 
 def analyse(position: Position, seconds: float) -> Analysis:

@@ -17,6 +17,7 @@ from sandlot.games.dara.bits import (
     gaps_along,
     origins,
     slides,
+    threats,
     total,
     union,
 )
@@ -37,30 +38,27 @@ _CORE = BITS["c3"] | BITS["d3"]
 _CORNERS = BITS["a1"] | BITS["f1"] | BITS["a5"] | BITS["f5"]
 
 FEATURES = (
-    "stones",
-    "ahead",
-    "slides",
-    "cramped",
-    "threat",
-    "two threats",
-    "threat out of reach",
-    "threats barred to drops",
-    "threat from a line",
-    "plugged threats",
-    "stones in lines",
-    "can step out",
-    "can step out safely",
-    "open gaps",
-    "gaps out of reach",
-    "gaps barred to drops",
-    "gaps two slides away",
-    "plugged gaps",
-    "pairs",
-    "diagonals",
-    "private holes",
-    "inner stones",
-    "core stones",
-    "corner stones",
+    *(
+        "stones",
+        "ahead",
+        "inner stones",
+        "core stones",
+        "corner stones",
+        "pairs",
+        "diagonals",
+        "room for lines",
+    ),
+    *("slides", "cramped", "movable stones", "unpinned stones", "private holes", "inner holes in reach"),
+    *(
+        "open gaps",
+        "gaps two slides away",
+        "plugged gaps",
+        "guards of gaps",
+        "can step out",
+        "safe steps out",
+    ),
+    *("threat", "only threat", "two threats", "scoring slides", "threat out of reach"),
+    *("threats barred to drops", "threat from a line", "threat that leaves no gap"),
 )
 STAGES = 17
 
@@ -69,40 +67,47 @@ def features(own: int, other: int) -> tuple[int, ...]:
     """One side's FEATURES. A gap is a hole that would complete a line, and a threat is a gap in reach."""
     empty = BOARD & ~(own | other)
     unguarded = ~around(other)
-    barred = empty & gaps(other)
     legal, scoring = slides(own, empty)
-    mobility, threats = total(legal), union(scoring)
-    row_gaps, column_gaps = gaps_along(own, 1), gaps_along(own, ROW)
-    all_gaps = row_gaps | column_gaps
-    lined = own & all_gaps
-    loose = lined & around(empty)
+    mobility, threatened, takers = total(legal), union(scoring), origins(scoring)
+    row_gaps, column_gaps, their_gaps = gaps_along(own, 1), gaps_along(own, ROW), gaps(other)
+    own_gaps = row_gaps | column_gaps
+    movable = origins(legal)
     approached = row_gaps & beside(empty & beside(own, 1), ROW)
     approached |= column_gaps & beside(empty & beside(own, ROW), 1)
+    room = own | empty
     return (
+        # Shape
         count(own),
         int(count(own) > count(other)),
-        mobility,
-        max(0, 4 - mobility),
-        int(threats != 0),
-        int(count(threats) > 1),
-        int(threats & unguarded != 0),
-        count(threats & barred),
-        int(origins(scoring) & lined != 0),
-        count(union(slides(own, other)[1])),
-        count(lined),
-        int(loose != 0),
-        int(loose & unguarded != 0),
-        count(all_gaps & empty),
-        count(all_gaps & empty & unguarded),
-        count(all_gaps & barred),
-        count(approached & empty),
-        count(all_gaps & other),
-        count(own & own << 1) + count(own & own << ROW),
-        count(own & own << ROW + 1) + count(own & own << ROW - 1),
-        count(empty & around(own) & unguarded),
         count(own & _INNER),
         count(own & _CORE),
         count(own & _CORNERS),
+        count(own & own << 1) + count(own & own << ROW),
+        count(own & own << ROW + 1) + count(own & own << ROW - 1),
+        count(room & room << 1 & room >> 1) + count(room & room << ROW & room >> ROW),
+        # Freedom
+        mobility,
+        max(0, 4 - mobility),
+        count(movable),
+        count(movable & ~union(slides(other, own)[1])),
+        count(empty & around(own) & unguarded),
+        count(union(legal) & _INNER),
+        # Lines to come
+        count(own_gaps & empty),
+        count(approached & empty),
+        count(own_gaps & other),
+        count(own & around(their_gaps & empty)),
+        int(movable & own_gaps != 0),
+        count(movable & own_gaps & unguarded),
+        # Lines one slide away
+        int(threatened != 0),
+        int(threatened != 0 and not threats(other, own)),
+        int(count(threatened) > 1),
+        total(scoring),
+        int(threatened & unguarded != 0),
+        count(threatened & their_gaps),
+        int(takers & own_gaps != 0),
+        int(takers & ~their_gaps != 0),
     )
 
 

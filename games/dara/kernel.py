@@ -6,7 +6,7 @@ stand, the table matches whole positions, and it hands on a proof only at the sa
 
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numba import from_dtype, int64, njit, types
@@ -58,7 +58,20 @@ WORK = np.dtype(
 _clock_gettime = types.ExternalFunction("clock_gettime", types.int32(types.int32, types.uintp))
 
 
-@intrinsic
+_Function = TypeVar("_Function")
+
+
+class _Decorator(Protocol):
+    def __call__(self, function: _Function, /) -> _Function: ...
+
+
+def _entry(signature: Any) -> _Decorator:
+    """Compile a function for Python to call, now, or load it from numba's cache."""
+    decorator: _Decorator = njit(signature, cache=True, _nrt=False)
+    return decorator
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def _popcount(context: Any, holes: Any) -> Any:
     return int64(int64), lambda context, builder, signature, values: builder.ctpop(values[0])
 
@@ -66,28 +79,28 @@ def _popcount(context: Any, holes: Any) -> Any:
 overload(bits.count, strict=False)(lambda holes: lambda holes: _popcount(holes))
 
 # Nothing here allocates, so reference counts would be pure cost.
-_compiled = register_jitable(_nrt=False, forceinline=True)
+compiled: _Decorator = register_jitable(_nrt=False, forceinline=True)
 for _function in (
     *(bits.beside, bits.around, bits.union, bits.total, bits.gaps_along, bits.gaps),
     *(bits.drops, bits.slides, bits.threats, bits.origins, evaluation.features, evaluation.stage),
 ):
-    _compiled(_function)
+    compiled(_function)
 register_jitable(_nrt=False)(evaluate)
 
 
-@_compiled
+@compiled
 def _is_spent(work: Any) -> bool:
     _clock_gettime(np.int32(work.timer), work.now.ctypes.data)
     return bool(work.now[0] + work.now[1] / 1e9 >= work.deadline)
 
 
-@_compiled
+@compiled
 def _mix(own: int, other: int, extra: int) -> int:
     mixed = own * 0x2545F4914F6CDD1D + other * 0x5851F42D4C957F2D + extra * 0x14057B7EF767814F
     return (mixed ^ mixed >> 29) * 0x369DEA0F31A53F85 >> 32
 
 
-@_compiled
+@compiled
 def _estimate(work: Any, own: int, other: int, clock: int) -> int:
     score = evaluate(work.weights, own, other, clock)
     if work.salt:
@@ -96,37 +109,35 @@ def _estimate(work: Any, own: int, other: int, clock: int) -> int:
     return score or 1
 
 
-@_compiled
+@compiled
 def _counted_out(work: Any, own: int, other: int, ply: int) -> int:
     lead = count(own) - count(other) or (-work.draw if ply & 1 else work.draw)
     return ((lead > 0) - (lead < 0)) * (WIN - ply)
 
 
-@_compiled
+@compiled
 def _era(clock: int) -> int:
     """Positions that differ only in a counter too low to matter share an entry of the table."""
     return 0 if 0 <= clock <= CALM else clock
 
 
-@_compiled
+@compiled
 def _shifted(score: int, plies: int) -> int:
     """A proof's score as seen from `plies` nearer to its end. The table counts from the position itself."""
     return score + plies if score > PROVEN else score - plies if score < -PROVEN else score
 
 
-@_compiled
+@compiled
 def _list_takes(work: Any, moves: Any, own: int, other: int) -> int:
     victims = other
     for index in range(count(other)):
         hole = trailing_zeros(victims)
         victims &= victims - 1
-        moves[index] = (
-            -evaluate(work.weights, other ^ 1 << hole, own, np.int64(0)) * _RANK + _TAKE * 64 + hole
-        )
+        moves[index] = -evaluate(work.weights, other ^ 1 << hole, own, int64(0)) * _RANK + _TAKE * 64 + hole
     return count(other)
 
 
-@_compiled
+@compiled
 def _list_moves(work: Any, moves: Any, own: int, other: int, clock: int, depth: int, ply: int) -> int:
     """Fill `moves` with the drops or slides, each with its rank; past the horizon, only those that score."""
     legal, scoring = slides(own, BOARD & ~(own | other))
@@ -138,9 +149,7 @@ def _list_moves(work: Any, moves: Any, own: int, other: int, clock: int, depth: 
             hole = trailing_zeros(holes)
             holes &= holes - 1
             move = kind * 64 + hole
-            rank = work.history[ply & 1, move] + _KILLER * (
-                (move == work.killers[ply]) + 2 * (plugs >> hole & 1)
-            )
+            rank = work.history[ply & 1, move] + _KILLER * ((move == work.killers[ply]) + 2 * (plugs >> hole & 1))
             if clock >= 0 and scoring[kind] >> hole & 1:
                 rank += 4 * _KILLER
                 move += _SCORES
@@ -149,7 +158,7 @@ def _list_moves(work: Any, moves: Any, own: int, other: int, clock: int, depth: 
     return listed
 
 
-@_compiled
+@compiled
 def _pick(moves: Any, start: int, end: int) -> int:
     """Take the move of highest rank out of moves[start:end]."""
     top = start
@@ -161,7 +170,7 @@ def _pick(moves: Any, start: int, end: int) -> int:
     return move
 
 
-@_compiled
+@compiled
 def _played(own: int, other: int, clock: int, move: int) -> tuple[int, int, int]:
     kind, hole = (move & _MOVE_MASK) >> 6, move & 63
     if kind == _TAKE:
@@ -172,17 +181,15 @@ def _played(own: int, other: int, clock: int, move: int) -> tuple[int, int, int]
     return (own, other, TAKING) if move & _SCORES else (other, own, clock + 1)
 
 
-@_compiled
+@compiled
 def _reduction(clock: int, depth: int, tried: int, move: int) -> int:
     if depth < 3 or tried < 2 or move & _SCORES:
         return 0
     return 1 + (tried >= 5 and depth >= 4) + (tried >= 10 and depth >= 6)
 
 
-@njit(int64(from_dtype(WORK), int64[::1], *[int64] * 7), cache=True, _nrt=False)
-def search(
-    work: Any, table: Any, own: int, other: int, clock: int, depth: int, ply: int, alpha: int, beta: int
-) -> int:
+@_entry(int64(from_dtype(WORK), int64[::1], *[int64] * 7))
+def search(work: Any, table: Any, own: int, other: int, clock: int, depth: int, ply: int, alpha: int, beta: int) -> int:
     """The score for the side to move, `depth` turns deep; meaningless once `work.stopped` is set.
 
     A slide and its take are two nodes but one turn. `table` has two words an entry, a power of two in all.
@@ -218,9 +225,7 @@ def search(
         if first & BOARD == own and second & BOARD == other and _era(stored_clock) == _era(clock):
             hint, bound = first >> WIDTH & _MOVE_MASK, first >> WIDTH + _MOVE_BITS & 3
             score = _shifted(second >> WIDTH + 7, -ply)
-            usable = first >> WIDTH + _MOVE_BITS + 2 >= depth and (
-                stored_clock == clock or abs(score) < PROVEN
-            )
+            usable = first >> WIDTH + _MOVE_BITS + 2 >= depth and (stored_clock == clock or abs(score) < PROVEN)
             if usable and ((bound & _LOWER and score >= beta) or (bound & _UPPER and score <= alpha)):
                 return score
         if work.selective and depth <= 3 and not taking and beta == alpha + 1 and abs(beta) < PROVEN:
@@ -229,11 +234,7 @@ def search(
                 return estimate
 
     moves = work.moves[2 * ply + taking]
-    listed = (
-        _list_takes(work, moves, own, other)
-        if taking
-        else _list_moves(work, moves, own, other, clock, depth, ply)
-    )
+    listed = _list_takes(work, moves, own, other) if taking else _list_moves(work, moves, own, other, clock, depth, ply)
     for index in range(listed):
         if moves[index] & _MOVE_MASK == hint:
             moves[index] += _FIRST * _RANK
@@ -280,12 +281,12 @@ def search(
 _SOURCES = zlib.crc32(b"".join(Path(str(module.__file__)).read_bytes() for module in (bits, evaluation)))
 
 
-@njit(int64(), cache=True)
+@_entry(int64())
 def _compiled_from() -> int:
     return _SOURCES
 
 
 # numba's cache notices a change to this file, but not to the others that are compiled into it.
 if _compiled_from() != _SOURCES:
-    search.recompile()
-    _compiled_from.recompile()
+    search.recompile()  # type: ignore[attr-defined]
+    _compiled_from.recompile()  # type: ignore[attr-defined]

@@ -10,7 +10,6 @@ from sandlot.games.base import IllegalMove, Options, Result, game_is_over, not_a
 COLUMNS, ROWS = 6, 5
 STONES = 12
 QUIET_LIMIT = 40
-NOTATION = r"x *[a-z] ?\d|[a-z] ?\d(?: *- *[a-z] ?\d|[a-z]\d)?"
 
 # Hole `row * COLUMNS + column` is that bit of a side's stones; a1 is bit 0.
 NAMES = tuple(f"{column}{row + 1}" for row in range(ROWS) for column in "abcdef")
@@ -23,9 +22,7 @@ def _ray(hole: int, across: int, down: int) -> tuple[int, ...]:
     return tuple(r * COLUMNS + c for r, c in steps if 0 <= r < ROWS and 0 <= c < COLUMNS)
 
 
-_AXES = tuple(
-    ((_ray(hole, -1, 0), _ray(hole, 1, 0)), (_ray(hole, 0, -1), _ray(hole, 0, 1))) for hole in HOLES.values()
-)
+_AXES = tuple(((_ray(hole, -1, 0), _ray(hole, 1, 0)), (_ray(hole, 0, -1), _ray(hole, 0, 1))) for hole in HOLES.values())
 NEIGHBOURS = tuple(tuple(sorted(ray[0] for axis in axes for ray in axis if ray)) for axes in _AXES)
 
 
@@ -100,15 +97,11 @@ class Position(NamedTuple):
     def picture(self) -> str:
         marks = self._marks("O@.")
         rows = [f"{row + 1}  " + " ".join(marks[row * COLUMNS :][:COLUMNS]) for row in range(ROWS)]
-        return "\n".join(
-            ["   a b c d e f", *rows, f"O first, @ second; {self.quiet}/{QUIET_LIMIT} quiet slides"]
-        )
+        return "\n".join(["   a b c d e f", *rows, f"O first, @ second; {self.quiet}/{QUIET_LIMIT} quiet slides"])
 
     def _marks(self, signs: str) -> str:
         light, dark = self.stones
-        return "".join(
-            signs[0 if light >> hole & 1 else 1 if dark >> hole & 1 else 2] for hole in HOLES.values()
-        )
+        return "".join(signs[0 if light >> hole & 1 else 1 if dark >> hole & 1 else 2] for hole in HOLES.values())
 
     def _empty(self) -> list[int]:
         return holes_of(~(self.stones[0] | self.stones[1]))
@@ -145,9 +138,7 @@ class Position(NamedTuple):
         if not own >> origin & 1:
             raise IllegalMove("not_your_stone", f"you have no stone on {start}", hole=start)
         if target not in NEIGHBOURS[origin]:
-            raise IllegalMove(
-                "not_beside", f"{end} is not beside, above or below {start}", hole=end, origin=start
-            )
+            raise IllegalMove("not_beside", f"{end} is not beside, above or below {start}", hole=end, origin=start)
         self._need_empty(target)
         made = runs(own ^ 1 << origin, target)
         if any(len(run) > 3 for run in made):

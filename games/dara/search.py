@@ -33,6 +33,9 @@ class Budget(NamedTuple):
     def lasting(cls, seconds: float, nodes: int = UNLIMITED, timer: int = time.CLOCK_MONOTONIC) -> "Budget":
         return cls(nodes, deadline=time.clock_gettime(timer) + seconds, timer=timer)
 
+    def is_late(self) -> bool:
+        return time.clock_gettime(self.timer) >= self.deadline
+
 
 class Finding(NamedTuple):
     best: str
@@ -40,6 +43,7 @@ class Finding(NamedTuple):
     """The score of the best move and of each that was asked for."""
     depth: int
     """The turns ahead at which every move has been searched."""
+    nodes: int = 0
 
     @property
     def score(self) -> int:
@@ -69,8 +73,9 @@ class Search:
         weights: np.ndarray = WEIGHTS,
     ) -> None:
         self._budget = budget
-        self._children = {move: _child(position, move) for move in position.legal()}
+        self._children = {move: bits.unpack(position.play(move)) for move in position.legal()}
         self._order = list(self._children)
+        self._leader: Finding | None = None
         self._table = np.zeros(2 * min(_MAX_ENTRIES, 1 << budget.nodes.bit_length()), np.int64)
         self._work = work = np.zeros(1, kernel.WORK)[0]
         work["selective"], work["draw"], work["weights"] = selective, draw, weights
@@ -79,10 +84,6 @@ class Search:
             rng.shuffle(self._order)
             work["salt"] = rng.getrandbits(32)
 
-    @property
-    def nodes(self) -> int:
-        return int(self._work["nodes"])
-
     def run(self, asked: Collection[str] = (), *, stop_at_proof: bool = True) -> Finding:
         """Deepen until the budget is spent, or the best move and those `asked` for are all proven."""
         # One turn is searched whatever the budget, so that there is always a sensible answer.
@@ -90,17 +91,19 @@ class Search:
         found = self._iterate(1, asked)
         self._work["node_limit"], self._work["deadline"] = self._budget.nodes, self._budget.deadline
         for depth in range(2, self._budget.depth + 1):
-            if stop_at_proof and all(map(turns_to_end, found.scores.values())):
+            if self._budget.is_late() or (stop_at_proof and all(map(turns_to_end, found.scores.values()))):
                 break
             try:
                 found = self._iterate(depth, asked)
             except _Spent:
                 # A move that overtook the old best before time ran out has had the deeper look.
-                return found if asked or not self._leader else self._leader._replace(depth=found.depth)
-        return found
+                if self._leader and not asked:
+                    found = self._leader._replace(depth=found.depth)
+                break
+        return found._replace(nodes=int(self._work["nodes"]))
 
     def _iterate(self, depth: int, asked: Collection[str]) -> Finding:
-        self._leader: Finding | None = None
+        self._leader = None
         scores: dict[str, int] = {}
         best, alpha = self._order[0], -WIN
         for move in tuple(self._order):
@@ -119,7 +122,6 @@ class Search:
 
     def _probe(self, move: str, depth: int, alpha: int, beta: int) -> int:
         own, other, clock = self._children[move]
-        score: int
         if clock == bits.TAKING:
             score = kernel.search(self._work, self._table, own, other, clock, depth, 0, alpha, beta)
         else:
@@ -129,19 +131,14 @@ class Search:
         return score
 
 
-def _child(position: Position, move: str) -> tuple[int, int, int]:
-    return bits.unpack(position.play(move))
-
-
 def think(position: Position, budget: Budget, rng: random.Random | None = None) -> Finding:
     """The best move. Where the end is proven, that is the quickest win or the longest resistance."""
-    search = Search(position, budget, rng)
-    found = search.run()
+    found = Search(position, budget, rng).run()
     turns = turns_to_end(found.score)
     if not turns or turns == 1:
         return found
     # A selective search can overlook a shorter way, so what is left of the budget checks every line.
-    rest = budget._replace(nodes=max(budget.nodes - search.nodes, 1), depth=min(turns, budget.depth))
+    rest = budget._replace(nodes=max(budget.nodes - found.nodes, 1), depth=min(turns, budget.depth))
     thorough = Search(position, rest, rng, selective=False).run(stop_at_proof=False)
     return thorough if abs(thorough.score) >= abs(found.score) else found
 
@@ -159,5 +156,7 @@ def _is_drawn(position: Position, budget: Budget) -> bool:
     """Whether each side is proven to win a game in which draws count as its wins."""
     if position.result:
         return position.result.winner is None
+    if budget.is_late():
+        return False
     budget = budget._replace(nodes=_DRAW_NODES)
     return all(side * Search(position, budget, draw=side).run().score > PROVEN for side in (1, -1))

@@ -8,7 +8,6 @@ GAME = Game(
     name="Streaks",
     start=rules.start,
     spell=rules.spell,
-    notation=rules.NOTATION,
     engine="sandlot.games.streaks.engine",
     levels=("Easy", "Medium", "Hard"),
     bot_name="Tally",

@@ -9,7 +9,6 @@ from sandlot.games.base import IllegalMove, Options, Result, game_is_over, not_a
 
 ARMS = ("top", "right", "left")
 SLOTS = 4
-NOTATION = r"(?:top|right|left|[trl]) *\d"
 
 
 def allowance(arm: str) -> int:

@@ -1,0 +1,49 @@
+import random
+from itertools import pairwise
+
+import pytest
+
+from sandlot.games import arena
+from sandlot.games.dara import GAME, engine
+from sandlot.games.dara.rules import Position
+from tests.games.dara.positions import board, game
+
+
+def test_each_level_looks_further_and_lapses_less():
+    assert len(engine.LEVELS) + 1 == len(GAME.levels)
+    assert sum(not level.nodes for level in engine.LEVELS) == GAME.plain_levels
+    for lower, higher in pairwise(engine.LEVELS):
+        assert higher.turns > lower.turns
+        assert higher.lapses < lower.lapses
+        assert higher.nodes >= lower.nodes
+
+
+@pytest.mark.parametrize("level", range(1, 10))
+def test_a_level_depends_on_its_seed_and_not_on_time_or_earlier_searches(level):
+    positions = [position for position, _ in game(2, 1)[18:34:3]]
+    forwards = [engine.choose(position, level, random.Random(5), 100) for position in positions]
+    backwards = [engine.choose(position, level, random.Random(5), 0) for position in reversed(positions)]
+    assert forwards == backwards[::-1]
+
+
+@pytest.mark.parametrize("level", [1, 3, 6])
+def test_a_level_varies_its_opening(level):
+    assert len({engine.choose(Position(), level, random.Random(seed), 1) for seed in range(12)}) > 1
+
+
+def test_level_1_takes_what_it_is_offered_and_overlooks_what_threatens_it():
+    offered = board("OO.O.. ...... @..@.@ ...... @..O.@")
+    assert {engine.choose(offered, 1, random.Random(seed), 1) for seed in range(20)} == {"d1-c1"}
+
+    threatened = board("@@.@.. ..O... ...... O....O .O..@.")
+    plugs = [
+        sum(engine.choose(threatened, level, random.Random(seed), 1) == "c2-c1" for seed in range(50))
+        for level in (1, 2)
+    ]
+    assert plugs[0] < 10 < 20 < plugs[1]
+
+
+@pytest.mark.parametrize("level", [3, 5])
+def test_a_level_beats_the_one_two_below(level):
+    points = arena.match(Position(), arena.bot(engine, level, 1), arena.bot(engine, level - 2, 1), 20, seed=1)
+    assert arena.Score.of(points).share >= 0.7
