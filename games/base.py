@@ -166,8 +166,6 @@ class Game:
     start: Callable[[Options], Position]
     spell: Callable[[str], str]
     """Turns a typed move into its stored spelling, or raises IllegalMove."""
-    notation: str
-    """A regular expression that matches one typed move in lower-case text, for reading records."""
     engine: str
     """The name of the module that implements Engine."""
     levels: tuple[str, ...]

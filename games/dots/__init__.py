@@ -8,7 +8,6 @@ GAME = Game(
     name="Clover Dots and Boxes",
     start=rules.start,
     spell=rules.spell,
-    notation=rules.NOTATION,
     engine="sandlot.games.dots.engine",
     levels=("Easy", "Medium", "Hard", "Master"),
     bot_name="Nutmeg",

@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 
 from sandlot.games.base import IllegalMove, Options, Result, game_is_over, not_a_move
 
-NOTATION = r"[a-z] ?\d *-? *[a-z] ?\d"
-
 # How `Position.lines` marks an open line. A drawn line is marked with its seat, "0" or "1".
 SAFE, GIVES, CLOSES = ".", "g", "c"
 
@@ -109,9 +107,7 @@ class Position(NamedTuple):
             level = ("---" if self.drawn >> row * size + c & 1 else "   " for c in range(size))
             rows.append(f"{row + 1}  +" + "+".join(level) + "+")
             if row < size:
-                walls = (
-                    "|" if self.drawn >> upright + row * (size + 1) + c & 1 else " " for c in range(size + 1)
-                )
+                walls = ("|" if self.drawn >> upright + row * (size + 1) + c & 1 else " " for c in range(size + 1))
                 owners = self.boxes[row * size :][:size].translate(str.maketrans("01.", "O@ ")) + " "
                 rows.append("   " + "".join(f"{w} {o} " for w, o in zip(walls, owners, strict=True)).rstrip())
         return "\n".join([*rows, f"O first {self.score(0)}, @ second {self.score(1)}"])
