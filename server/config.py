@@ -1,0 +1,30 @@
+"""The settings of a running server. `sandlot serve --help` describes each."""
+
+from dataclasses import dataclass
+from ipaddress import IPv4Network, IPv6Network
+from urllib.parse import urlsplit
+
+
+@dataclass(frozen=True)
+class Config:
+    redis_url: str
+    workers: int = 1
+    public_url: str | None = None
+    lan_url: str | None = None
+    bot_after: float = 10
+    bot_delay: float = 0.5
+    away_after: float = 30
+    first_move_after: float = 30
+    rate_limits: bool = True
+    free_chat: bool = True
+    warm_up: bool = True
+    wait_replicas: int = 0
+    trusted_proxies: tuple[IPv4Network | IPv6Network, ...] = ()
+    extra_games: tuple[str, ...] = ()
+    log_format: str = "text"
+    log_level: str = "info"
+
+    @property
+    def base(self) -> str:
+        """The path under which a proxy serves Sandlot, with both its slashes."""
+        return urlsplit(self.public_url or "").path.rstrip("/") + "/"

@@ -1,0 +1,39 @@
+"""Cleans the text that users type. It is never markup; this only keeps it on one visible line."""
+
+import unicodedata
+
+from sandlot.server import limits
+from sandlot.server.errors import Refusal
+
+# Joiners hold emoji and Persian words together; tags spell out regional flags. Other format characters,
+# such as direction overrides, could disguise the text around them.
+_KEPT_FORMATS = frozenset("\u200c\u200d" + "".join(map(chr, range(0xE0020, 0xE0080))))
+_BLANK_LETTERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+
+
+def _line(text: str) -> str:
+    kept = (
+        character
+        for character in unicodedata.normalize("NFC", text)
+        if character.isspace()
+        or character in _KEPT_FORMATS
+        or not (unicodedata.category(character) in ("Cc", "Cf", "Cs") or character in _BLANK_LETTERS)
+    )
+    line = " ".join("".join(kept).split())
+    return (
+        line if any(unicodedata.category(character)[0] not in "MZ" for character in set(line) - _KEPT_FORMATS) else ""
+    )
+
+
+def name(text: str) -> str:
+    line, limit = _line(text), limits.NAME_LENGTH
+    if not 1 <= len(line) <= limit:
+        raise Refusal("bad_request", f"a name has 1 to {limit} characters", "name_length", limit=limit)
+    return line
+
+
+def chat(text: str) -> str:
+    line, limit = _line(text), limits.CHAT_LENGTH
+    if not 1 <= len(line) <= limit:
+        raise Refusal("bad_request", f"a message has 1 to {limit} characters", "chat_length", limit=limit)
+    return line

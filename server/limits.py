@@ -1,0 +1,65 @@
+"""Every size, rate and lifetime in one place. docs/limits.md states them for users."""
+
+from typing import NamedTuple
+
+
+class Rate(NamedTuple):
+    """A token bucket: `burst` at once, refilled at `per_second`."""
+
+    burst: int
+    per_second: float
+
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
+# Sizes
+MESSAGE_BYTES = 16 * 1024
+OUTBOX_BYTES = 512 * 1024
+NAME_LENGTH = 24
+CHAT_LENGTH = 200
+CHAT_LINES = 40
+MOVES = 1000
+PAGE_SIZE, MAX_PAGE_SIZE = 20, 100
+CLOCK_INITIAL, CLOCK_INCREMENT = 3 * HOUR, 3 * MINUTE
+TABLE_GAMES = 1000
+DEVICES = 20
+BLOCKED = 200
+SOLVED_DAYS = 400
+ANALYSIS_QUEUE = 16
+REVIEWS_AT_ONCE = 32
+
+# Quotas and rates; --no-rate-limits lifts them.
+ROOMS_PER_PLAYER = 100
+ROOMS_PER_SOCKET = 200
+SOCKETS_PER_ADDRESS = 500
+MESSAGES = Rate(600, 100)
+"""Per socket. Each refusal costs another message, and a socket that goes on regardless is closed."""
+CHAT = Rate(10, 0.5)
+OFFERS = Rate(60, 1)
+NEW_ROOMS_PER_PLAYER = Rate(120, 1)
+ACCOUNT_CHANGES = Rate(30, 0.2)
+NEW_ROOMS_PER_ADDRESS = Rate(1000, 5)
+GUESTS_PER_ADDRESS = Rate(300, 0.2)
+CODES_PER_ADDRESS = Rate(60, 0.1)
+HTTP_PER_ADDRESS = Rate(1500, 100)
+PUZZLES_PER_ADDRESS = Rate(500, 5)
+ANALYSIS_PER_PLAYER = Rate(40, 1)
+ANALYSIS_PER_ADDRESS = Rate(120, 2)
+
+# Times, in seconds
+HELLO_WITHIN = 10
+BODY_WITHIN = 10
+HTTP_IDLE = 150
+PING_AFTER = 10
+SILENCE = 30
+LAG_CAP = 0.5
+THINK = 1.0
+ANALYSIS_WAIT = 10
+REVIEW_SECONDS = 16
+
+# Lifetimes
+DESERTED_AFTER = DAY
+ABORTED_ROOM_LIFE = 7 * DAY
+UNUSED_GUEST_LIFE = 30 * DAY
+CODE_LIFE = 10 * MINUTE
+CHAT_LIFE = HOUR
