@@ -1,0 +1,100 @@
+"""One held connection to Redis that sends all of a loop tick's commands in one write.
+
+A general client's work per command (pool, retry, parsing) costs more than the rest of a move put together,
+so once redis-py has made the connection, this takes over its transport.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from typing import Any, cast
+
+import hiredis
+from redis.asyncio.connection import AbstractConnection
+
+from sandlot.server.errors import Unavailable
+
+Argument = str | bytes | int | float
+Reply = asyncio.Future[Any]
+
+# After the first kind, the server is not the one to talk to any more. The second kind passes by itself.
+_ELSEWHERE = ("MOVED", "READONLY", "NOSCRIPT", "UNBLOCKED")
+_PASSING = ("ASK", "TRYAGAIN", "CLUSTERDOWN", "LOADING", "BUSY", "MASTERDOWN", "NOREPLICAS", "MISCONF")
+
+
+class Link(asyncio.Protocol):
+    def __init__(
+        self,
+        connection: AbstractConnection,
+        on_lost: Callable[[], None],
+        on_message: Callable[[bytes, bytes], None] | None = None,
+    ) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._connection = connection
+        self._on_lost = on_lost
+        self._on_message = on_message
+        self._parser = hiredis.Reader()
+        self._outgoing: list[bytes] = []
+        self._waiting: deque[Reply] = deque()
+        self._closed = False
+        self.silent_checks = 0
+        """Raised by whoever watches the link, and cleared by any data."""
+        self._transport = cast(asyncio.Transport, cast(Any, connection)._writer.transport)
+        self._transport.set_protocol(self)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting)
+
+    def call(self, command: tuple[Argument, ...]) -> Reply:
+        reply = self._loop.create_future()
+        if self._closed:
+            reply.set_exception(Unavailable())
+            return reply
+        if not self._outgoing:
+            self._loop.call_soon(self._flush)
+        self._outgoing.append(hiredis.pack_command(command))  # type: ignore[arg-type]
+        self._waiting.append(reply)
+        return reply
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        self._transport.abort()
+        self._connection._writer = self._connection._reader = None
+        while self._waiting:
+            if not (reply := self._waiting.popleft()).done():
+                reply.set_exception(Unavailable())
+        self._on_lost()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.close()
+
+    def data_received(self, data: bytes) -> None:
+        self.silent_checks = 0
+        self._parser.feed(data)
+        while not self._closed and (value := self._parser.gets()) is not False:
+            if self._on_message and type(value) is list and value[0] == b"smessage":
+                self._on_message(value[1], value[2])
+            elif not self._waiting:
+                self.close()  # Only a subscription that Cluster has moved away is ended unasked.
+            elif (reply := self._waiting.popleft()).done():
+                continue
+            elif type(value) is hiredis.ReplyError:
+                reply.set_exception(self._translated(value))
+            else:
+                reply.set_result(value)
+
+    def _translated(self, error: Exception) -> Exception:
+        text = str(error)
+        if text.startswith("OOM"):
+            return Unavailable("the server is full and takes nothing new for now", "store_full")
+        if text.startswith(_ELSEWHERE):
+            self.close()
+        return Unavailable() if text.startswith(_ELSEWHERE + _PASSING) else error
+
+    def _flush(self) -> None:
+        if not self._closed:
+            self._transport.write(b"".join(self._outgoing))
+        self._outgoing.clear()

@@ -1,0 +1,117 @@
+"""Players in Redis: the record, unfinished rooms, finished games, leaderboards and transfer codes."""
+
+import asyncio
+import heapq
+from collections.abc import Callable
+from itertools import islice
+
+from sandlot.games import catalog
+from sandlot.server import limits
+from sandlot.server.core.player import Player
+from sandlot.server.core.room import Room
+from sandlot.server.errors import Unavailable
+from sandlot.server.store import keys
+from sandlot.server.store.codec import encode, read_player
+from sandlot.server.store.database import Database
+from sandlot.server.store.link import Argument
+
+KINDS = ("player", "rooms", "games", "shown")
+"""A player's keys: the record, unfinished rooms, finished games, and the public ones among those."""
+_TRIES = 50
+
+
+class PlayerStore:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def create(self, player: Player) -> None:
+        shard, key = keys.key("player", player.id)
+        await self._db.run("player_create", shard, (key,), encode(player), limits.UNUSED_GUEST_LIFE)
+        await self._db.confirm(shard)
+
+    async def load(self, player_id: str) -> Player | None:
+        shard, key = keys.key("player", player_id)
+        data = await self._db.call(shard, "GET", key)
+        return read_player(data) if data else None
+
+    async def update(
+        self, player_id: str, change: Callable[[Player], Player], *, settling: Room | None = None
+    ) -> Player | None:
+        """Apply `change` atomically. With `settling`, the room also moves from unfinished to finished in the
+        same step, and nothing happens if it has already, which is what makes a result count exactly once."""
+        shard = keys.shard_of(player_id)
+        names = [keys.key(kind, player_id)[1] for kind in KINDS]
+        finished: tuple[Argument, ...] = "", "", 0
+        if settling:
+            entry = "" if settling.aborted else keys.in_order(settling.changed, settling.id)
+            finished = settling.id, entry, int(not settling.private)
+        for _ in range(_TRIES):
+            data = await self._db.call(shard, "GET", names[0])
+            if not data:
+                return None
+            before = read_player(data)
+            player = change(before)
+            boards = [keys.index(shard, f"top:{game}") for game in player.skills]
+            ratings = ["" if player.banned else skill.rating for skill in player.skills.values()]
+            saved = await self._db.run(
+                "player_save", shard, names + boards, data, encode(player), *finished, player_id, *ratings
+            )
+            if saved:
+                await self._db.confirm(shard)
+                return player if saved == 1 else before
+        raise Unavailable("the server is busy; try again")
+
+    async def replace(self, before: Player, after: Player) -> bool:
+        """Store `after` if the record is still `before`."""
+        stored = await self.update(before.id, lambda current: after if current == before else current)
+        return stored == after
+
+    async def delete(self, player_id: str) -> None:
+        shard = keys.shard_of(player_id)
+        await self._db.call(shard, "DEL", *(keys.key(kind, player_id)[1] for kind in KINDS))
+        await asyncio.gather(
+            *(self._db.call(shard, "ZREM", keys.index(shard, f"top:{game}"), player_id) for game in catalog.GAMES)
+        )
+
+    async def enrol(self, player_id: str, room_id: str, now: float, quota: int | None) -> bool:
+        """Add a room to the player's unfinished ones. False if that would pass the quota."""
+        shard, key = keys.key("player", player_id)
+        names = key, keys.key("rooms", player_id)[1]
+        added = await self._db.run("player_enrol", shard, names, room_id, now, quota or "")
+        await self._db.confirm(shard)
+        return bool(added)
+
+    async def withdraw(self, player_id: str, room_id: str) -> None:
+        shard, key = keys.key("rooms", player_id)
+        await self._db.call(shard, "ZREM", key, room_id)
+
+    async def enrolled(self, player_id: str) -> dict[str, float]:
+        """The player's unfinished rooms, with when each was added, oldest first."""
+        shard, key = keys.key("rooms", player_id)
+        flat = await self._db.call(shard, "ZRANGE", key, 0, -1, "WITHSCORES")
+        return {room_id.decode(): float(time) for room_id, time in zip(flat[::2], flat[1::2], strict=True)}
+
+    async def finished(self, player_id: str, cursor: str | None, limit: int, *, private: bool) -> list[str]:
+        """Finished games as `keys.in_order` members, newest first."""
+        shard, key = keys.key("games" if private else "shown", player_id)
+        start = f"({cursor}" if cursor else "+"
+        return [m.decode() for m in await self._db.call(shard, "ZREVRANGEBYLEX", key, start, "-", "LIMIT", 0, limit)]
+
+    async def leaders(self, game: str, limit: int) -> list[Player]:
+        pages = await self._db.on_every_shard(
+            lambda shard: self._db.call(
+                shard, "ZREVRANGE", keys.index(shard, f"top:{game}"), 0, limit - 1, "WITHSCORES"
+            )
+        )
+        ranked = heapq.merge(*(zip(map(float, page[1::2]), page[::2], strict=True) for page in pages), reverse=True)
+        players = await asyncio.gather(*(self.load(player_id.decode()) for _, player_id in islice(ranked, limit)))
+        return [player for player in players if player]
+
+    async def put_code(self, code_hash: str, player_id: str) -> None:
+        shard, key = keys.key("code", code_hash)
+        await self._db.call(shard, "SET", key, player_id, "EX", limits.CODE_LIFE)
+
+    async def take_code(self, code_hash: str) -> str | None:
+        shard, key = keys.key("code", code_hash)
+        player_id = await self._db.call(shard, "GETDEL", key)
+        return player_id.decode() if player_id else None

@@ -1,0 +1,150 @@
+"""Rooms in Redis: the record, its wake time, the public lists, and the channel that tells other nodes."""
+
+import asyncio
+import heapq
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+
+from sandlot.server import limits
+from sandlot.server.core import schedule
+from sandlot.server.core.room import Room
+from sandlot.server.core.views import Message
+from sandlot.server.store import keys
+from sandlot.server.store.codec import encode, read_room
+from sandlot.server.store.database import Database
+from sandlot.server.store.link import Argument
+
+LISTS = ("waiting", "playing")
+_FAR_SECONDS = 60
+_TOKEN_BYTES = 11
+
+
+class Stored(NamedTuple):
+    room: Room
+    token: bytes
+    """Names this very write of the room."""
+
+
+class Commit(NamedTuple):
+    base: bytes
+    """The token of the write that this one follows."""
+    stored: Stored
+    events: Sequence[Message]
+
+
+class Conflict(Exception):
+    """The room was not as the caller thought. `current` is how it is, or None if it is gone."""
+
+    def __init__(self, current: Stored | None) -> None:
+        self.current = current
+
+
+class RoomStore:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    async def open(self, room: Room) -> Stored:
+        """Store a new room, unless it is there already."""
+        shard, key = keys.key("room", room.id)
+        token, data = await self._db.run(
+            "room_open", shard, _keys(shard, key), self._db.revision(), encode(room), *_upkeep(room)
+        )
+        await self._db.confirm(shard)
+        return Stored(read_room(data).resumed_from(room), token)
+
+    async def load(self, room_id: str) -> Stored | None:
+        shard, key = keys.key("room", room_id)
+        return _stored(*await self._db.call(shard, "HMGET", key, "token", "data"))
+
+    async def load_many(self, room_ids: Sequence[str]) -> list[Room]:
+        return [stored.room for stored in await asyncio.gather(*map(self.load, room_ids)) if stored]
+
+    async def commit(self, base: Stored, room: Room, events: Sequence[Message], now: float) -> Commit:
+        """Replace `base`, or raise Conflict."""
+        shard, key = keys.key("room", room.id)
+        token = self._db.revision()
+        arguments = base.token, token, encode(room), encode(events), self._db.node
+        if _upkeep_can_wait(base.room, room, now):
+            reply = await self._db.run("room_commit", shard, (key,), *arguments)
+        else:
+            reply = await self._db.run("room_commit", shard, _keys(shard, key), *arguments, *_upkeep(room))
+        if reply != 1:
+            raise Conflict(_stored(*reply))
+        return Commit(base.token, Stored(room, token), events)
+
+    async def confirm(self, room_id: str) -> None:
+        await self._db.confirm(keys.shard_of(room_id))
+
+    async def listen(self, room_id: str, handler: Callable[[bytes], None], *, again: bool) -> Stored | None:
+        """Subscribe to a room and then load it, so that no later commit is missed.
+
+        The room notes its only listener, whose own commits then need no publishing. A node that listens
+        `again` may have a commit in flight that it knows nothing of, so it asks to hear even its own.
+        """
+        shard, key = keys.key("room", room_id)
+        await self._db.subscribe(shard, key, handler)
+        return _stored(*await self._db.run("room_listen", shard, (key,), "*" if again else self._db.node))
+
+    def stop_listening(self, room_id: str) -> None:
+        self._db.unsubscribe(*keys.key("room", room_id))
+
+    async def lease_due(self, before: float, until: float, most: int) -> list[str]:
+        """The rooms to wake before a time. No other node gets them until the lease ends."""
+        due = await self._db.on_every_shard(
+            lambda shard: self._db.run("room_sweep", shard, (keys.index(shard, "wake"),), before, until, most)
+        )
+        return [room_id.decode() for found in due for room_id in found]
+
+    async def snooze(self, room_id: str, token: bytes, wake: float | None) -> bool:
+        """Set the room's wake time, unless it has changed since `token`."""
+        shard, key = keys.key("room", room_id)
+        names = key, keys.index(shard, "wake")
+        return bool(await self._db.run("room_snooze", shard, names, token, room_id, wake or ""))
+
+    async def listed(self, lists: Sequence[str], cursor: str | None, limit: int) -> list[str]:
+        """Public rooms as `keys.in_order` members, newest first."""
+        start = f"({cursor}" if cursor else "+"
+        pages = await asyncio.gather(
+            *(
+                self._db.call(shard, "ZREVRANGEBYLEX", keys.index(shard, name), start, "-", "LIMIT", 0, limit)
+                for shard in range(keys.SHARDS)
+                for name in lists
+            )
+        )
+        return [member.decode() for member in islice(heapq.merge(*pages, reverse=True), limit)]
+
+
+def read_commit(payload: bytes) -> Commit:
+    """What room_commit.lua published, after the letter that names its kind."""
+    size_at = 2 * _TOKEN_BYTES
+    events_at = size_at + 4
+    room_at = events_at + int.from_bytes(payload[size_at:events_at])
+    stored = Stored(read_room(payload[room_at:]), payload[_TOKEN_BYTES:size_at])
+    return Commit(payload[:_TOKEN_BYTES], stored, msgspec.msgpack.decode(payload[events_at:room_at]))
+
+
+def _stored(token: bytes | None, data: bytes | None) -> Stored | None:
+    return Stored(read_room(data), token) if token and data else None
+
+
+def _keys(shard: int, key: str) -> tuple[str, ...]:
+    return key, keys.index(shard, "wake"), *(keys.index(shard, name) for name in LISTS)
+
+
+def _upkeep(room: Room) -> tuple[Argument, ...]:
+    """The arguments of upkeep.lua."""
+    listed = "" if room.private else room.status
+    forgettable = room.aborted and not (room.previous or room.sequel or schedule.has_loose_ends(room))
+    life = limits.ABORTED_ROOM_LIFE if forgettable else 0
+    return room.id, schedule.wake_at(room) or "", listed, keys.in_order(room.created, room.id), life
+
+
+def _upkeep_can_wait(before: Room, after: Room, now: float) -> bool:
+    """Most moves only put off a wake time that is far away. Waking early is harmless, so that is not written."""
+    if after.outcome or before.seats is not after.seats:
+        return False
+    old, new = schedule.wake_at(before), schedule.wake_at(after)
+    return old is not None and new is not None and now + _FAR_SECONDS < old <= new
