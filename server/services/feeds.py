@@ -1,0 +1,194 @@
+"""Delivers each room's events to this node's subscribers: in order, with no gap and no repeat.
+
+Commits arrive by two ways, as answers to this node and as messages from others, so they can overtake each
+other. Each names the write that it follows, and is held until that one has been shown. If it never comes, or a
+connection to Redis was lost, the room is loaded again and sent whole.
+"""
+
+import asyncio
+from collections.abc import Callable
+
+from sandlot.server import metrics
+from sandlot.server.core import ids, views
+from sandlot.server.core.room import Room
+from sandlot.server.core.views import Message
+from sandlot.server.errors import Refusal
+from sandlot.server.services.peer import Packet, Peer
+from sandlot.server.services.pulse import Pulse
+from sandlot.server.services.tasks import Tasks, insist
+from sandlot.server.store.rooms import Commit, RoomStore, Stored, read_commit
+
+_GAP_SECONDS = 0.5
+_CROWD = 16
+
+
+def no_such_room() -> Refusal:
+    return Refusal("not_found", "there is no such room", "no_room")
+
+
+class Feed:
+    __slots__ = ("__weakref__", "arriving", "held", "id", "latest", "loading", "shown", "subscribers")
+
+    def __init__(self, room_id: str) -> None:
+        self.id = room_id
+        self.latest: Stored | None = None
+        """The newest write that this node knows of, which commands are tried against."""
+        self.shown: Stored | None = None
+        """The newest write whose events have gone out."""
+        self.held: dict[bytes, Commit] = {}
+        self.subscribers: dict[Peer, int] = {}
+        """Each with the `rev` of the room that it was given."""
+        self.loading = 0
+        self.arriving = 0
+
+    def send(self, message: Message, rev: int | None = None) -> None:
+        """To all subscribers, or to those who were given a room older than `rev`."""
+        packet = Packet(message)
+        # In a crowd the players come first, and the spectators are served between other work.
+        players = self.latest.room.players if self.latest and len(self.subscribers) > _CROWD else None
+        for peer, given in self.subscribers.items():
+            if rev is None or given < rev:
+                peer.send(packet, players is None or peer.player.id in players)
+
+
+class Feeds:
+    def __init__(self, store: RoomStore, pulse: Pulse, tasks: Tasks) -> None:
+        self._store = store
+        self._pulse = pulse
+        self._tasks = tasks
+        self.by_room: dict[str, Feed] = {}
+        self.on_crowd_changed: Callable[[Room], None] = lambda room: None
+        self.notices: dict[bytes, Callable[[Feed, bytes], None]] = {b"c": self._committed_elsewhere}
+        """What to do with a message on a room's channel, by its first letter."""
+
+    async def subscribe(self, peer: Peer, room_id: str) -> Room:
+        """The caller must send the room that is returned before it awaits anything: events follow on from it."""
+        if not ids.is_id(room_id):
+            raise no_such_room()
+        feed = self.by_room.get(room_id)
+        if feed is None:
+            feed = self.by_room[room_id] = Feed(room_id)
+            metrics.ROOMS.inc()
+        feed.arriving += 1
+        try:
+            if feed.shown is None:
+                await asyncio.shield(self._tasks.once((feed, "load"), lambda: self._load(feed, again=False)))
+            # Another's load may have begun before this request did, so it would not do as an answer to it.
+            if stored := await self._store.load(room_id):
+                self.learn(stored)
+            if stored is None or feed.latest is None:
+                raise no_such_room()
+            room = feed.latest.room
+            feed.subscribers[peer] = room.rev
+            peer.rooms.add(room_id)
+            self.on_crowd_changed(room)
+            return room
+        finally:
+            feed.arriving -= 1
+            self._drop_if_unused(feed)
+
+    def unsubscribe(self, peer: Peer, room_id: str) -> None:
+        peer.rooms.discard(room_id)
+        if (feed := self.by_room.get(room_id)) and feed.subscribers.pop(peer, None) is not None:
+            assert feed.latest
+            self.on_crowd_changed(feed.latest.room)
+            self._drop_if_unused(feed)
+
+    def learn(self, stored: Stored) -> Stored:
+        """Note a room that was read from the store. Returns it, with its position if that is known."""
+        feed = self.by_room.get(stored.room.id)
+        if feed is None or feed.latest is None:
+            return stored
+        if stored.token == feed.latest.token:
+            return feed.latest
+        stored = Stored(stored.room.resumed_from(feed.latest.room), stored.token)
+        if stored.room.rev > feed.latest.room.rev:
+            feed.latest = stored
+        self._tasks.once((feed, "gap"), lambda: self._mind_gap(feed))
+        return stored
+
+    def committed(self, commit: Commit) -> None:
+        if feed := self.by_room.get(commit.stored.room.id):
+            feed.held[commit.base] = commit
+            self._show_held(feed)
+
+    def reload_all(self) -> None:
+        for feed in self.by_room.values():
+            self._tasks.spawn(self._reload(feed))
+
+    def _committed_elsewhere(self, feed: Feed, payload: bytes) -> None:
+        base, stored, events = read_commit(payload)
+        if feed.latest:
+            stored = Stored(stored.room.resumed_from(feed.latest.room), stored.token)
+        self.committed(Commit(base, stored, events))
+
+    def _show_held(self, feed: Feed) -> None:
+        if feed.loading or feed.shown is None or feed.latest is None:
+            return
+        while commit := feed.held.pop(feed.shown.token, None):
+            before, room = feed.shown.room, commit.stored.room
+            feed.shown = commit.stored
+            if room.rev > feed.latest.room.rev:
+                feed.latest = commit.stored
+            for event in commit.events:
+                feed.send(event, room.rev)
+            if room.seats is not before.seats and room.seats != before.seats:
+                self.on_crowd_changed(room)
+        if feed.held:
+            feed.held = {base: held for base, held in feed.held.items() if held.stored.room.rev > feed.shown.room.rev}
+        if feed.held:
+            self._tasks.once((feed, "gap"), lambda: self._mind_gap(feed))
+
+    async def _mind_gap(self, feed: Feed) -> None:
+        while feed.shown and feed.latest and self.by_room.get(feed.id) is feed:
+            awaited = max(stored.room.rev for stored in (feed.latest, *(held.stored for held in feed.held.values())))
+            if awaited <= feed.shown.room.rev:
+                return
+            await asyncio.sleep(_GAP_SECONDS)
+            if feed.shown.room.rev < awaited:
+                await self._reload(feed)
+
+    async def _reload(self, feed: Feed) -> None:
+        await insist(lambda: self._load(feed, again=True))
+
+    async def _load(self, feed: Feed, *, again: bool) -> None:
+        if self.by_room.get(feed.id) is not feed:
+            return
+        feed.loading += 1
+        try:
+            stored = await self._store.listen(feed.id, lambda payload: self._heard(feed, payload), again=again)
+        finally:
+            feed.loading -= 1
+        if stored is None:
+            feed.held.clear()
+            return
+        if feed.shown is None or not self._leads_to(feed, stored):
+            self._start_from(feed, stored)
+        self._show_held(feed)
+        if feed.subscribers:
+            self.on_crowd_changed(stored.room)
+
+    def _leads_to(self, feed: Feed, stored: Stored) -> bool:
+        """Whether the commits in hand take the subscribers to `stored` with no gap."""
+        assert feed.shown
+        token = feed.shown.token
+        while token != stored.token and token in feed.held:
+            token = feed.held[token].stored.token
+        return token == stored.token
+
+    def _start_from(self, feed: Feed, stored: Stored) -> None:
+        feed.shown = feed.latest = stored
+        if feed.subscribers:
+            metrics.SNAPSHOTS.inc()
+            feed.subscribers = dict.fromkeys(feed.subscribers, stored.room.rev)
+            feed.send({"type": "snapshot", "room": views.whole(stored.room, self._pulse.now())})
+
+    def _heard(self, feed: Feed, payload: bytes) -> None:
+        if handler := self.notices.get(payload[:1]):
+            handler(feed, payload[1:])
+
+    def _drop_if_unused(self, feed: Feed) -> None:
+        if not feed.subscribers and not feed.arriving and self.by_room.get(feed.id) is feed:
+            del self.by_room[feed.id]
+            metrics.ROOMS.dec()
+            self._store.stop_listening(feed.id)

@@ -1,0 +1,110 @@
+"""Wires one node's services together. It holds no logic, and no service knows of it."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+
+from sandlot.games import catalog
+from sandlot.server.config import Config
+from sandlot.server.errors import Fatal, Unavailable
+from sandlot.server.services.accounts import Accounts
+from sandlot.server.services.bots import Bots
+from sandlot.server.services.chat import Chat
+from sandlot.server.services.engines import Engines
+from sandlot.server.services.feeds import Feeds
+from sandlot.server.services.lobby import Lobby
+from sandlot.server.services.matchmaking import Matchmaking
+from sandlot.server.services.peer import Peer
+from sandlot.server.services.presence import Presence
+from sandlot.server.services.programs import Programs
+from sandlot.server.services.pulse import Pulse
+from sandlot.server.services.reviews import Reviews
+from sandlot.server.services.rooms import Rooms
+from sandlot.server.services.sessions import Sessions
+from sandlot.server.services.settlement import Settlement
+from sandlot.server.services.solo import Solo
+from sandlot.server.services.tables import Tables
+from sandlot.server.services.tasks import Tasks
+from sandlot.server.services.timers import Timers
+from sandlot.server.store.bulletin import Bulletin, HostStore
+from sandlot.server.store.database import Database
+from sandlot.server.store.notes import ChatStore, ReviewStore
+from sandlot.server.store.players import PlayerStore
+from sandlot.server.store.presence import PresenceStore
+from sandlot.server.store.queue import QueueStore
+from sandlot.server.store.rooms import RoomStore
+
+
+class Hub:
+    def __init__(self, config: Config, database: Database) -> None:
+        self.config = config
+        self.database = database
+        self.tasks = tasks = Tasks()
+        self.room_store = room_store = RoomStore(database)
+        self.players = players = PlayerStore(database)
+        self._presence_store = PresenceStore(database)
+        self._bulletin = bulletin = Bulletin(database)
+        chat_store = ChatStore(database)
+
+        self.pulse = pulse = Pulse(self._presence_store, tasks)
+        self.engines = engines = Engines(config, tasks)
+        self.feeds = feeds = Feeds(room_store, pulse, tasks)
+        self.rooms = rooms = Rooms(config, room_store, players, feeds, pulse)
+        self.presence = presence = Presence(config, self._presence_store, feeds, pulse, tasks)
+        self.settlement = settlement = Settlement(rooms, room_store, players, presence, pulse, tasks)
+        self.sessions = Sessions(players, bulletin, pulse, tasks)
+        self.accounts = Accounts(players, chat_store, bulletin, rooms, settlement)
+        self.tables = Tables(rooms, players, presence, settlement, engines)
+        self.solo = Solo(rooms, players, self.accounts, settlement, engines)
+        self.queue = Matchmaking(config, QueueStore(database), bulletin, rooms, feeds, self.sessions, pulse, tasks)
+        self.lobby = Lobby(room_store, presence, pulse)
+        self.programs = Programs(database.node, HostStore(database), bulletin, rooms, feeds, settlement, pulse, tasks)
+        self.chat = Chat(config, chat_store, rooms, feeds)
+        self.reviews = Reviews(ReviewStore(database), engines, tasks)
+
+    def serve(self) -> None:
+        """Take on a serving node's share of the work that belongs to no request."""
+        bots = Bots(self.config, self.rooms, self.engines, self.pulse, self.tasks)
+        timers = Timers(self.rooms, self.room_store, self.presence, self.settlement, bots, self.pulse, self.tasks)
+        self.database.on_reconnect += [self.feeds.reload_all, self.queue.nudge_all, self.programs.catch_up]
+        self.tasks.spawn(timers.run())
+        if self.config.warm_up:
+            self.engines.warm_up()
+
+    def disconnect(self, peer: Peer) -> None:
+        self.sessions.remove(peer)
+        self.queue.disconnect(peer)
+        self.programs.disconnect(peer)
+        for room_id in list(peer.rooms):
+            self.feeds.unsubscribe(peer, room_id)
+
+    @classmethod
+    @contextlib.asynccontextmanager
+    async def open(cls, config: Config) -> AsyncIterator["Hub"]:
+        for module in config.extra_games:
+            try:
+                catalog.add(module)
+            except (ImportError, AttributeError) as error:
+                raise Fatal(f"cannot load a GAME from {module}: {error}") from None
+        async with Database(config.redis_url, config.wait_replicas) as database:
+            hub = cls(config, database)
+            try:
+                await hub._start()
+                yield hub
+            finally:
+                await hub._stop()
+
+    async def _start(self) -> None:
+        try:
+            await self._bulletin.start()
+            await self.pulse.beat()
+        except Unavailable:
+            raise Fatal(f"Redis at {self.database.address.shown} does not answer") from None
+
+    async def _stop(self) -> None:
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.presence.flush(), 1)
+        await self.tasks.close()
+        await self.engines.close()
+        with contextlib.suppress(Unavailable):
+            await self._presence_store.retire()

@@ -1,0 +1,29 @@
+"""The lists of public rooms."""
+
+import asyncio
+from collections.abc import Sequence
+
+from sandlot.server.core import views
+from sandlot.server.core.room import Room
+from sandlot.server.core.views import Message
+from sandlot.server.services.presence import Presence
+from sandlot.server.services.pulse import Pulse
+from sandlot.server.store.rooms import RoomStore
+
+
+class Lobby:
+    def __init__(self, store: RoomStore, presence: Presence, pulse: Pulse) -> None:
+        self._store = store
+        self._presence = presence
+        self._pulse = pulse
+
+    async def page(self, lists: Sequence[str], cursor: str | None, limit: int) -> tuple[list[Message], str | None]:
+        entries = await self._store.listed(lists, cursor, limit + 1)
+        found = await self._store.load_many([entry.partition(":")[2] for entry in entries[:limit]])
+        rows = await asyncio.gather(*(self._row(room) for room in found if room.status in lists))
+        return rows, entries[limit - 1] if len(entries) > limit else None
+
+    async def _row(self, room: Room) -> Message:
+        attendance = await self._presence.attendance(room.id)
+        online = [attendance.is_online(room, seat) for seat in (0, 1)]
+        return views.whole(room, self._pulse.now()) | {"online": online}

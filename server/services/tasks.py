@@ -1,0 +1,53 @@
+"""Background work that is logged if it fails and cancelled at shutdown."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
+from typing import Any
+
+from sandlot.server.errors import Refusal, Unavailable
+
+log = logging.getLogger(__name__)
+
+Work = Coroutine[Any, Any, None]
+RETRY_SECONDS = 0.25
+
+
+class Tasks:
+    def __init__(self) -> None:
+        self._running: dict[Hashable, asyncio.Task[None]] = {}
+
+    def spawn(self, work: Work) -> "asyncio.Task[None]":
+        return self.once(object(), lambda: work)
+
+    def once(self, key: Hashable, start: Callable[[], Work]) -> "asyncio.Task[None]":
+        """The task that is running under `key`, started now if there is none."""
+        task = self._running.get(key)
+        if task is None or task.done():
+            task = self._running[key] = asyncio.create_task(start())
+            task.add_done_callback(lambda done: self._finished(key, done))
+        return task
+
+    async def close(self) -> None:
+        while tasks := [task for task in self._running.values() if not task.done()]:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    def _finished(self, key: Hashable, task: "asyncio.Task[None]") -> None:
+        if self._running.get(key) is task:
+            del self._running[key]
+        # A refusal means that the room moved on or the store is away. The room's wake time covers both.
+        if not task.cancelled() and (error := task.exception()) and not isinstance(error, Refusal):
+            log.error("background work failed", exc_info=error)
+
+
+async def insist(attempt: Callable[[], Awaitable[object]]) -> None:
+    """Try until the store answers."""
+    while True:
+        try:
+            await attempt()
+        except Unavailable:
+            await asyncio.sleep(RETRY_SECONDS)
+        else:
+            return
