@@ -1,0 +1,84 @@
+"""One server process: the hub, the routes, and an orderly stop."""
+
+import asyncio
+import contextlib
+import gc
+import logging
+import resource
+import signal
+import socket
+from collections.abc import Callable, Sequence
+
+import uvloop
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from sandlot.server import limits, logs
+from sandlot.server.config import Config
+from sandlot.server.services.hub import Hub
+from sandlot.server.web import health, origin
+from sandlot.server.web.api import Api
+from sandlot.server.web.page import Page
+from sandlot.server.web.replies import QuietBadRequests, refusals
+from sandlot.server.web.site import Site
+from sandlot.server.web.sockets import Sockets
+from sandlot.server.web.study import Study
+from sandlot.server.web.throttle import Throttle
+
+log = logging.getLogger(__name__)
+
+BACKLOG = 4096
+
+
+def build(hub: Hub) -> tuple[web.Application, Sockets]:
+    config, page, throttle = hub.config, Page(), Throttle(enabled=hub.config.rate_limits)
+    sockets = Sockets(hub, throttle, page.build)
+
+    @web.middleware
+    async def rate_limit(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not request.path.removeprefix(config.base[:-1]).startswith(("/static/", "/healthz", "/readyz")):
+            throttle.spend("requests", limits.HTTP_PER_ADDRESS, origin.client_address(request, config))
+        return await handler(request)
+
+    app = web.Application(middlewares=[refusals, rate_limit], client_max_size=limits.MESSAGE_BYTES)
+    routes = [
+        web.get("/ws", sockets.handle),
+        *health.routes(hub),
+        *Api(hub).routes(),
+        *Study(hub, throttle).routes(),
+        *Site(hub, page).routes(),
+    ]
+    # A proxy may strip the prefix or pass it on.
+    for prefix in {"", config.base[:-1]}:
+        app.add_routes([web.route(route.method, prefix + route.path, route.handler) for route in routes])
+    return app, sockets
+
+
+async def serve(config: Config, listeners: Sequence[socket.socket], on_ready: Callable[[], None]) -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    async with Hub.open(config) as hub:
+        hub.serve()
+        app, sockets = build(hub)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, keepalive_timeout=limits.HTTP_IDLE)
+        await runner.setup()
+        sites = [web.SockSite(runner, listener, backlog=BACKLOG) for listener in listeners]
+        for site in sites:
+            await site.start()
+        gc.freeze()  # What was imported lives for ever, and need not be walked by each collection.
+        on_ready()
+        await stop.wait()
+        for site in sites:
+            await site.stop()
+        await sockets.drain()
+        await runner.cleanup()
+
+
+def run(config: Config, listeners: Sequence[socket.socket], on_ready: Callable[[], None]) -> None:
+    logs.configure(config.log_format, config.log_level)
+    logging.getLogger("aiohttp.server").addFilter(QuietBadRequests())
+    with contextlib.suppress(ValueError, OSError):
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most if most > 0 else 10240, most))
+    uvloop.run(serve(config, listeners, on_ready))

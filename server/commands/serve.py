@@ -1,0 +1,167 @@
+"""`sandlot serve`."""
+
+import contextlib
+import os
+import re
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
+from pathlib import Path
+from typing import Any
+
+import click
+
+from sandlot.server.commands.options import Seconds, flag, notify, store_flags
+from sandlot.server.config import Config
+from sandlot.server.errors import Fatal
+from sandlot.server.store.embedded import embedded
+
+
+def _networks(ctx: click.Context, param: click.Parameter, text: str) -> tuple[IPv4Network | IPv6Network, ...]:
+    try:
+        return tuple(ip_network(part, strict=False) for part in text.replace(",", " ").split())
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _public_url(ctx: click.Context, param: click.Parameter, url: str | None) -> str | None:
+    if url and not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w.~-]+)*/?", url, re.ASCII):
+        raise click.BadParameter("give an address like https://example.org or https://example.org/games/")
+    return url or None
+
+
+@click.command()
+@flag("--host", "The address to listen on.", default="127.0.0.1")
+@flag("--port", "The port to listen on; 0 takes a free one.", type=click.IntRange(0, 65535), default=8080)
+@flag("--lan", "Listen on all interfaces, and print the home network's address with a QR code.", is_flag=True)
+@store_flags
+@flag(
+    "--fsync",
+    "When the embedded Redis flushes to disk.",
+    type=click.Choice(["everysec", "always"]),
+    default="everysec",
+)
+@flag("--wait-replicas", "Replicas that must hold a change before its ok.", type=click.IntRange(0, 9), default=0)
+@flag("--workers", "Server processes on the one port.", type=click.IntRange(1, 256), default=1)
+@flag(
+    "--public-url",
+    "The address in invite links; its path is the prefix behind a proxy.",
+    callback=_public_url,
+)
+@flag("--trusted-proxies", "Networks whose X-Forwarded-For counts, with commas.", default="", callback=_networks)
+@flag("--bot-after", "The wait in the queue before a bot takes the seat.", type=Seconds(), default=10.0)
+@flag("--bot-delay", "A bot's least pause before its turn.", type=Seconds(), default=0.5)
+@flag(
+    "--away-after",
+    "The absence after which a win can be claimed or a stand-in called.",
+    type=Seconds(),
+    default=30.0,
+)
+@flag(
+    "--first-move-after",
+    "The wait for a first move before a paired game is aborted.",
+    type=Seconds(),
+    default=30.0,
+)
+@flag("--no-free-chat", "Allow only the quick phrases in chat.", is_flag=True)
+@flag("--no-rate-limits", "For load tests: lift all rates and quotas. Size limits stay.", is_flag=True)
+@flag("--no-warm-up", "Compile each engine when it is first needed, not at the start.", is_flag=True)
+@flag("--extra-game", "Also serve the GAME of this Python module.", metavar="MODULE", multiple=True)
+@flag(
+    "--log-format",
+    "How to write the log, which goes to stderr.",
+    type=click.Choice(["text", "json"]),
+    default="text",
+)
+@flag(
+    "--log-level",
+    "The least that is logged.",
+    type=click.Choice(["debug", "info", "warning"]),
+    default="info",
+)
+def serve(
+    host: str,
+    port: int,
+    lan: bool,
+    data_dir: Path,
+    redis_url: str | None,
+    fsync: str,
+    no_free_chat: bool,
+    no_rate_limits: bool,
+    no_warm_up: bool,
+    extra_game: tuple[str, ...],
+    **settings: Any,
+) -> None:
+    """Run the whole product. Each flag is also a variable: --bot-delay is SANDLOT_BOT_DELAY."""
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: sys.exit())
+    host = "0.0.0.0" if lan else host
+    with contextlib.ExitStack() as stack:
+        listener = stack.enter_context(_listening(host, port))
+        port = listener.getsockname()[1]
+        home = _home_address() if lan else None
+        config = Config(
+            redis_url or stack.enter_context(embedded(data_dir, notify, fsync_always=fsync == "always")),
+            lan_url=home and f"http://{home}:{port}/",
+            free_chat=not no_free_chat,
+            rate_limits=not no_rate_limits,
+            warm_up=not no_warm_up,
+            extra_games=extra_game,
+            **settings,
+        )
+        if config.workers == 1:
+            from sandlot.server.app import run
+        else:
+            from sandlot.server.supervisor import supervise as run
+        run(config, [listener], lambda: _announce(host, port, config, lan))
+
+
+@contextlib.contextmanager
+def _listening(host: str, port: int) -> Iterator[socket.socket]:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
+        )
+    except (OSError, TypeError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number).lower() if number > 0 else "no such address"
+        raise Fatal(f"cannot listen on {host} port {port}: {reason}") from None
+    with listener:
+        yield listener
+
+
+def _home_address() -> str | None:
+    """This computer's address on a private network, home routers' usual range first."""
+    import psutil
+
+    states = psutil.net_if_stats()
+    found = [
+        (
+            name.startswith(("docker", "br-", "virbr", "veth", "tun", "utun")),
+            not entry.address.startswith("192.168."),
+            entry.address,
+        )
+        for name, entries in psutil.net_if_addrs().items()
+        for entry in entries
+        if entry.family == socket.AF_INET and name in states and states[name].isup
+        if not (ip_address(entry.address).is_loopback or ip_address(entry.address).is_link_local)
+    ]
+    return min(found)[-1] if found else None
+
+
+def _announce(host: str, port: int, config: Config, lan: bool) -> None:
+    shown = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    click.echo(f"Sandlot is ready at http://{shown}:{port}/")
+    if config.public_url:
+        click.echo(f"Invite links use {config.public_url}")
+    if config.lan_url:
+        import segno
+
+        click.echo(f"On your home network, open {config.lan_url}")
+        with contextlib.suppress(UnicodeError):
+            segno.make_qr(config.lan_url).terminal(compact=True, border=2)
+        sys.stdout.flush()
+    elif lan:
+        click.echo("This computer is on no network, so only it can open that address.")

@@ -1,0 +1,22 @@
+"""The routes for probes and monitoring."""
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from sandlot.server import metrics
+from sandlot.server.services.hub import Hub
+from sandlot.server.web.replies import reply
+
+
+def routes(hub: Hub) -> list[web.RouteDef]:
+    async def alive(request: web.Request) -> web.Response:
+        return reply({"status": "ok"})
+
+    async def ready(request: web.Request) -> web.Response:
+        await hub.database.ping()
+        return reply({"status": "ok"})
+
+    async def measures(request: web.Request) -> web.Response:
+        return web.Response(body=metrics.exposition(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    return [web.get("/healthz", alive), web.get("/readyz", ready), web.get("/metrics", measures)]

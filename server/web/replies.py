@@ -1,0 +1,88 @@
+"""JSON in and out over HTTP, and the one place where a refusal becomes a response."""
+
+import asyncio
+import logging
+import re
+from typing import Any, TypeVar
+
+import msgspec
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
+
+from sandlot.games.base import GameError
+from sandlot.server import limits, metrics, protocol
+from sandlot.server.errors import Code, Refusal, Unavailable
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_STATUS: dict[Code, int] = {
+    "bad_token": 401,
+    "not_allowed": 403,
+    "not_found": 404,
+    "rate_limited": 429,
+    "unavailable": 503,
+}
+
+
+def reply(body: Any, status: int = 200) -> web.Response:
+    return web.Response(body=msgspec.json.encode(body), status=status, content_type="application/json", headers=HEADERS)
+
+
+async def read_body(request: web.Request, kind: type[T]) -> T:
+    try:
+        async with asyncio.timeout(limits.BODY_WITHIN):
+            data = await request.read()
+    except (TimeoutError, ConnectionError, HttpProcessingError, web.RequestPayloadError):
+        raise Refusal("bad_request", "the request's body did not arrive whole") from None
+    return protocol.decoded(msgspec.json.Decoder(kind), data)
+
+
+def paging(request: web.Request) -> tuple[str | None, int]:
+    cursor, limit = request.query.get("cursor") or None, request.query.get("limit", str(limits.PAGE_SIZE))
+    if cursor and not re.fullmatch(r"[0-9]{14}:[0-9A-Za-z]{12}", cursor):
+        raise Refusal("bad_request", "cursor must be the `next` of an earlier page")
+    if not re.fullmatch("[0-9]{1,3}", limit) or not 1 <= int(limit) <= limits.MAX_PAGE_SIZE:
+        raise Refusal("bad_request", f"limit must be from 1 to {limits.MAX_PAGE_SIZE}")
+    return cursor, int(limit)
+
+
+@web.middleware
+async def refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
+    status = None
+    try:
+        return await handler(request)
+    except Refusal as error:
+        refusal = error
+    except GameError as error:
+        refusal = Refusal.of(error)
+    except web.HTTPRequestEntityTooLarge as error:
+        limit = limits.MESSAGE_BYTES
+        refusal, status = (
+            Refusal("bad_request", f"a body has at most {limit} bytes", "too_long", limit=limit),
+            error.status,
+        )
+    except web.HTTPClientError as error:
+        refusal, status = (
+            Refusal("not_found" if error.status == 404 else "bad_request", error.reason.lower()),
+            error.status,
+        )
+    except ConnectionError:
+        refusal = Refusal("bad_request", "the connection was lost")
+    except Exception:
+        log.exception("a request failed", extra={"route": getattr(request.match_info.route.resource, "canonical", "")})
+        refusal = Unavailable("something went wrong on the server; try again")
+    metrics.REFUSALS.labels(refusal.code).inc()
+    response = reply(refusal.body(), status or _STATUS.get(refusal.code, 400))
+    if "seconds" in refusal.params:
+        response.headers["Retry-After"] = str(refusal.params["seconds"])
+    return response
+
+
+class QuietBadRequests(logging.Filter):
+    """aiohttp logs a traceback, with the sender's bytes, for each request that is not HTTP. It has answered 400."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | web.RequestPayloadError))
