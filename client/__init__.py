@@ -1,1 +1,19 @@
-"""Client."""
+"""A typed async client for Sandlot's protocol. docs/client.md shows it in use."""
+
+from sandlot.client.bot import run_bot, serve_bot
+from sandlot.client.connection import Connection, Message, Refused
+from sandlot.client.room import Result, Room, Seat, State
+from sandlot.client.session import Client
+
+__all__ = [
+    "Client",
+    "Connection",
+    "Message",
+    "Refused",
+    "Result",
+    "Room",
+    "Seat",
+    "State",
+    "run_bot",
+    "serve_bot",
+]

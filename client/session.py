@@ -1,0 +1,199 @@
+"""A player's session, which outlives any one socket."""
+
+import asyncio
+import contextlib
+import random
+from collections.abc import Callable
+from typing import Any, Self
+
+import msgspec
+
+from sandlot.client.connection import Connection, Message, Refused
+from sandlot.client.room import Room
+
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 3.0
+
+
+class Client:
+    """Use with `async with`. If the socket drops, it reconnects, catches up on its rooms and resends its move.
+
+    Connecting at the start raises ConnectionError rather than retrying, so that a wrong address is noticed.
+    """
+
+    def __init__(
+        self,
+        url: str,
+        *,
+        token: str | None = None,
+        name: str | None = None,
+        program: bool = False,
+        binary: bool = True,
+    ) -> None:
+        self.url = url
+        self.token = token
+        self.name = name
+        self.id = ""
+        self.unfinished: list[str] = []
+        """The ids of the player's unfinished rooms, as of the latest connection."""
+        self.rooms: dict[str, Room] = {}
+        """The rooms that this client follows. Each changes in place."""
+        self.listeners: list[Callable[[Message], None]] = []
+        """Each sees every message, after the rooms have taken it in."""
+        self._program = program
+        self._binary = binary
+        self._connection: Connection | None = None
+        self._ready = False
+        self._failure: Exception | None = None
+        self._standing: dict[str, Message] = {}
+        """Requests that last only as long as a socket, and so are made again on each."""
+        self._match: str | None = None
+        self._changed = asyncio.Event()
+        self._keeper: asyncio.Task[None] | None = None
+
+    async def __aenter__(self) -> Self:
+        await self._connect()
+        self._keeper = asyncio.create_task(self._keep())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._failure = ConnectionError("the client is closed")
+        self._changed.set()
+        if self._keeper:
+            self._keeper.cancel()
+            await asyncio.wait([self._keeper])
+        if self._connection:
+            await self._connection.close()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for something to be true of the client or its rooms."""
+        while not condition():
+            if self._failure:
+                raise self._failure
+            self._changed.clear()
+            await self._changed.wait()
+
+    async def request(self, kind: str, /, **fields: Any) -> Message:
+        """Any request, sent once. It waits for a connection, but raises ConnectionError if that one drops."""
+        await self.until(lambda: self._ready)
+        assert self._connection
+        return await self._connection.request(kind, **fields)
+
+    async def create(self, game: str, opponent: str = "friend", **fields: Any) -> Room:
+        return self._room_in(await self.request("create", game=game, opponent=opponent, **fields))
+
+    async def join(self, room_id: str, *, follow: bool = False) -> Room:
+        return self._room_in(await self._insist("join", room=room_id, follow=follow))
+
+    async def watch(self, room_id: str, *, follow: bool = False) -> Room:
+        return self._room_in(await self._insist("watch", room=room_id, follow=follow))
+
+    async def leave(self, room: Room) -> None:
+        self.rooms.pop(room.id, None)
+        await self._insist("leave", room=room.id)
+
+    async def queue(self, game: str, **fields: Any) -> Room:
+        """Wait for an opponent. Raises Refused if another of the player's sockets calls the ticket off."""
+        self._match = None
+        await self._stand("queue", game=game, **fields)
+        await self.until(lambda: "queue" not in self._standing)
+        if self._match is None:
+            raise Refused({"code": "too_late", "message": "you left the queue on another connection"})
+        return self.rooms[self._match]
+
+    async def host(self, games: list[str]) -> None:
+        """Stay listed in the lobby. Each challenge appears in `rooms`."""
+        await self._stand("host", games=games)
+
+    async def move(self, room: Room, move: str, after: int | None = None) -> None:
+        """Play a move exactly once, however often the connection drops. `after` is the `seq` that it answers."""
+        await self._insist("move", room=room.id, move=move, after=room.seq if after is None else after)
+
+    async def resign(self, room: Room) -> None:
+        await self._insist("resign", room=room.id)
+
+    async def offer(self, room: Room, what: str, **terms: Any) -> None:
+        await self.request("offer", room=room.id, what=what, **terms)
+
+    def is_to_move(self, room: Room) -> bool:
+        return room.status == "playing" and room.state.turn in room.seats_of(self.id)
+
+    async def _stand(self, kind: str, /, **fields: Any) -> None:
+        self._standing[kind] = fields
+        try:
+            with contextlib.suppress(ConnectionError):
+                await self._insist_while(lambda: kind in self._standing, kind, fields)
+        except BaseException:
+            self._standing.pop(kind, None)
+            raise
+
+    async def _insist(self, kind: str, /, **fields: Any) -> Message:
+        return await self._insist_while(lambda: True, kind, fields)
+
+    async def _insist_while(self, needed: Callable[[], bool], kind: str, fields: Message) -> Message:
+        """For requests that are safe to repeat."""
+        while needed():
+            try:
+                return await self.request(kind, **fields)
+            except (ConnectionError, Refused) as error:
+                if self._failure or (isinstance(error, Refused) and error.code != "unavailable"):
+                    raise
+                await asyncio.sleep(4 * _FIRST_PAUSE)
+        return {}
+
+    def _room_in(self, answer: Message) -> Room:
+        return self.rooms[answer["room"]["id"]]
+
+    def _take(self, message: Message) -> None:
+        room = message.get("room")
+        if isinstance(room, dict):
+            if room["id"] in self.rooms:
+                self.rooms[room["id"]].replace(room)
+            elif message["type"] != "snapshot":
+                self.rooms[room["id"]] = msgspec.convert(room, Room)
+        elif room in self.rooms:
+            self.rooms[room].apply(message)
+        if message["type"] in ("matched", "unqueued") and self._standing.pop("queue", None) is not None:
+            self._match = room["id"] if room else None
+        for listener in self.listeners:
+            listener(message)
+        self._changed.set()
+
+    async def _connect(self) -> None:
+        connection = await Connection.open(self.url, self._take, binary=self._binary)
+        try:
+            name = None if self.id else self.name
+            hello = await connection.request("hello", token=self.token, name=name, program=self._program)
+            self.id, self.name, self.token = hello["player"]["id"], hello["player"]["name"], hello["token"]
+            self.unfinished = hello["rooms"]
+            for room in list(self.rooms.values()):
+                await self._resume(connection, room)
+            for kind, fields in list(self._standing.items()):
+                await connection.request(kind, **fields)
+        except BaseException:
+            await connection.close()
+            raise
+        self._connection, self._ready = connection, True
+        self._changed.set()
+
+    async def _resume(self, connection: Connection, room: Room) -> None:
+        try:
+            await connection.request("join" if room.seats_of(self.id) else "watch", room=room.id)
+        except Refused as refusal:
+            if refusal.code != "not_found":
+                raise
+            del self.rooms[room.id]
+
+    async def _keep(self) -> None:
+        while self._connection:
+            await asyncio.wait([self._connection.closed])
+            self._ready, pause = False, _FIRST_PAUSE
+            while not self._ready:
+                await asyncio.sleep(pause * random.random())
+                pause = min(2 * pause, _LONGEST_PAUSE)
+                try:
+                    await self._connect()
+                except (ConnectionError, Refused) as error:
+                    if isinstance(error, Refused) and error.code not in ("unavailable", "rate_limited"):
+                        self._failure = error
+                        self._changed.set()
+                        return

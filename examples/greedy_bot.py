@@ -1,0 +1,15 @@
+"""A Dots bot that takes boxes and avoids giving any. Run: python examples/greedy_bot.py http://127.0.0.1:8080"""
+
+import random
+import sys
+
+from sandlot.client import State, run_bot
+
+
+def choose(state: State) -> str:
+    marks = [mark for mark in state.view["lines"] if mark not in "01"]  # One for each legal move.
+    kinds = dict(zip(state.legal, marks, strict=True))
+    return min(state.legal, key=lambda line: ("c.g".index(kinds[line]), random.random()))
+
+
+run_bot(sys.argv[1], choose, name="Greedy", games=["dots"])
