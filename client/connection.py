@@ -67,7 +67,8 @@ class Connection:
         answer = self._answers[number] = asyncio.Future[Message]()
         try:
             await self.send({"type": kind, "id": number} | {k: v for k, v in fields.items() if v is not None})
-            await asyncio.wait([answer, self.closed], return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [answer, self.closed]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         finally:
             del self._answers[number]
         if not answer.done():

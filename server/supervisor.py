@@ -1,5 +1,6 @@
 """Runs several server processes on one listening socket, and replaces any that dies."""
 
+import contextlib
 import logging
 import multiprocessing
 import os
@@ -15,6 +16,7 @@ from multiprocessing.process import BaseProcess
 
 from prometheus_client import multiprocess
 
+from sandlot.games import catalog
 from sandlot.server import logs, metrics
 from sandlot.server.config import Config
 from sandlot.server.errors import Fatal
@@ -71,13 +73,19 @@ def _first_word(pipe: Connection) -> str:
 def _child(config: Config, listeners: Sequence[socket.socket], parent: Connection) -> None:
     from sandlot.server import app
 
+    def tell(word: str) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            parent.send(word)
+
     def follow_parent() -> None:
         parent.poll(None)  # It never writes, so this returns when it is gone.
         os.kill(os.getpid(), signal.SIGTERM)
 
     threading.Thread(target=follow_parent, daemon=True).start()
+    for module in config.extra_games:
+        catalog.add(module)
     try:
-        app.run(config, listeners, lambda: parent.send(""))
+        app.run(config, listeners, lambda: tell(""))
     except Fatal as error:
-        parent.send(str(error))
+        tell(str(error))
         sys.exit(1)

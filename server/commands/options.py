@@ -1,14 +1,17 @@
 """Flags that several commands share. Every flag can also be given as SANDLOT_ and its name."""
 
+import asyncio
 import contextlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 import platformdirs
 
+from sandlot.games import catalog
+from sandlot.server.errors import Fatal, Refusal
 from sandlot.server.store import embedded
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
@@ -49,15 +52,43 @@ def store_flags(command: Decorated) -> Decorated:
     )(command)
 
 
+def _load_games(ctx: click.Context, param: click.Parameter, modules: tuple[str, ...]) -> tuple[str, ...]:
+    for module in modules:
+        try:
+            catalog.add(module)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise Fatal(f"cannot load a GAME from {module}: {error}") from None
+    return modules
+
+
+def extra_games_flag(command: Decorated) -> Decorated:
+    described = "Also serve the GAME of this Python module."
+    return flag("--extra-game", described, metavar="MODULE", multiple=True, callback=_load_games)(command)
+
+
 def notify(line: str) -> None:
     click.echo(line, err=True)
 
 
 @contextlib.contextmanager
-def store_url(redis_url: str | None, data_dir: Path) -> Iterator[str]:
+def _store_url(redis_url: str | None, data_dir: Path) -> Iterator[str]:
     """The Redis that was named, or the one that a server is running in the folder, or one started for the while."""
     if url := redis_url or embedded.running_url(data_dir):
         yield url
     else:
         with embedded.embedded(data_dir, notify) as url:
             yield url
+
+
+def with_store(redis_url: str | None, data_dir: Path, work: Callable[[str], Coroutine[Any, Any, str]]) -> None:
+    """Do some work on the store's URL, and print its one line."""
+    with _store_url(redis_url, data_dir) as url:
+        try:
+            click.echo(asyncio.run(work(url)))
+        except Refusal as refusal:
+            raise Fatal(refusal.message) from None
+
+
+def need_data(redis_url: str | None, data_dir: Path) -> None:
+    if not redis_url and not (data_dir / "owner").exists():
+        raise Fatal(f"there is no Sandlot data in {data_dir}; give --data-dir or --redis-url")

@@ -13,7 +13,7 @@ from typing import Any
 
 import click
 
-from sandlot.server.commands.options import Seconds, flag, notify, store_flags
+from sandlot.server.commands.options import Seconds, extra_games_flag, flag, notify, store_flags
 from sandlot.server.config import Config
 from sandlot.server.errors import Fatal
 from sandlot.server.store.embedded import embedded
@@ -68,7 +68,7 @@ def _public_url(ctx: click.Context, param: click.Parameter, url: str | None) -> 
 @flag("--no-free-chat", "Allow only the quick phrases in chat.", is_flag=True)
 @flag("--no-rate-limits", "For load tests: lift all rates and quotas. Size limits stay.", is_flag=True)
 @flag("--no-warm-up", "Compile each engine when it is first needed, not at the start.", is_flag=True)
-@flag("--extra-game", "Also serve the GAME of this Python module.", metavar="MODULE", multiple=True)
+@extra_games_flag
 @flag(
     "--log-format",
     "How to write the log, which goes to stderr.",

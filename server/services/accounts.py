@@ -173,8 +173,8 @@ class Accounts:
         cursor = None
         while page := await self._store.finished(player_id, cursor, limits.MAX_PAGE_SIZE, private=True):
             cursor = page[-1]
-            for entry in page:
-                if stored := await self._rooms.find(entry.partition(":")[2]):
+            for room_id in page:
+                if stored := await self._rooms.find(room_id):
                     yield stored.room
                     for beside in filter(None, (stored.room.previous, stored.room.next)):
                         if (other := await self._rooms.find(beside)) and other.room.aborted:

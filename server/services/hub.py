@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 
-from sandlot.games import catalog
 from sandlot.server.config import Config
 from sandlot.server.errors import Fatal, Unavailable
 from sandlot.server.services.accounts import Accounts
@@ -81,11 +80,6 @@ class Hub:
     @classmethod
     @contextlib.asynccontextmanager
     async def open(cls, config: Config) -> AsyncIterator["Hub"]:
-        for module in config.extra_games:
-            try:
-                catalog.add(module)
-            except (ImportError, AttributeError) as error:
-                raise Fatal(f"cannot load a GAME from {module}: {error}") from None
         async with Database(config.redis_url, config.wait_replicas) as database:
             hub = cls(config, database)
             try:

@@ -43,8 +43,7 @@ class PlayerStore:
         names = [keys.key(kind, player_id)[1] for kind in KINDS]
         finished: tuple[Argument, ...] = "", "", 0
         if settling:
-            entry = "" if settling.aborted else keys.in_order(settling.changed, settling.id)
-            finished = settling.id, entry, int(not settling.private)
+            finished = settling.id, "" if settling.aborted else settling.changed, int(not settling.private)
         for _ in range(_TRIES):
             data = await self._db.call(shard, "GET", names[0])
             if not data:
@@ -92,10 +91,9 @@ class PlayerStore:
         return {room_id.decode(): float(time) for room_id, time in zip(flat[::2], flat[1::2], strict=True)}
 
     async def finished(self, player_id: str, cursor: str | None, limit: int, *, private: bool) -> list[str]:
-        """Finished games as `keys.in_order` members, newest first."""
+        """The ids of finished games, newest first, from after the one named `cursor`."""
         shard, key = keys.key("games" if private else "shown", player_id)
-        start = f"({cursor}" if cursor else "+"
-        return [m.decode() for m in await self._db.call(shard, "ZREVRANGEBYLEX", key, start, "-", "LIMIT", 0, limit)]
+        return [room_id.decode() for room_id in await self._db.run("history", shard, (key,), cursor or "", limit)]
 
     async def leaders(self, game: str, limit: int) -> list[Player]:
         pages = await self._db.on_every_shard(

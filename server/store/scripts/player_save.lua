@@ -1,11 +1,11 @@
 #!lua flags=allow-oom
 -- Replaces a player if the record is still `before`, with their places on the leaderboards (KEYS[5] on).
--- Given a room, also moves it from unfinished to finished.
+-- Given a room, also moves it from unfinished to finished (or to nowhere, with no time `ended`).
 -- Returns 1 if saved, 0 if the record had changed, and 2 if the room was counted already.
 local player, rooms, games, shown = unpack(KEYS, 1, 4)
-local before, after, room, entry, public, id = unpack(ARGV, 1, 6)
+local before, after, room, ended, public, id = unpack(ARGV, 1, 6)
 
-if entry ~= '' and redis.call('ZSCORE', games, entry) then
+if room ~= '' and redis.call('ZSCORE', games, room) then
   redis.call('ZREM', rooms, room)
   return 2
 end
@@ -13,9 +13,9 @@ if redis.call('GET', player) ~= before then return 0 end
 
 redis.call('SET', player, after)
 if room ~= '' then redis.call('ZREM', rooms, room) end
-if entry ~= '' then
-  redis.call('ZADD', games, 0, entry)
-  if public == '1' then redis.call('ZADD', shown, 0, entry) end
+if ended ~= '' then
+  redis.call('ZADD', games, ended, room)
+  if public == '1' then redis.call('ZADD', shown, ended, room) end
 end
 for i = 5, #KEYS do
   local rating = ARGV[i + 2]
