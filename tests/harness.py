@@ -53,6 +53,12 @@ async def eventually(condition, what="the condition"):
         await asyncio.sleep(0.02)
 
 
+def run_sandlot(*arguments, **settings):
+    return subprocess.run(
+        [*SANDLOT, *map(str, arguments)], capture_output=True, text=True, timeout=PATIENCE, **settings
+    )
+
+
 class Process:
     process = None
 
@@ -159,6 +165,16 @@ class Server(Process):
         assert status == 200, body
         return body
 
+    async def ended(self, room_id):
+        async def over():
+            room = await self.get(f"/api/rooms/{room_id}")
+            return room["status"] == "ended" and room
+
+        return await eventually(over, "the game to end")
+
+    async def reads(self, name, value):
+        return await self.metric(name) == value
+
     async def metric(self, name):
         return sum(map(float, re.findall(rf"^{name}(?:{{.*}})? (\S+)$", await self.get("/metrics"), re.MULTILINE)))
 
@@ -216,11 +232,14 @@ class Guest:
         raise AssertionError(f"not refused: {answer}")
 
     async def attempt(self, kind, /, **fields):
-        """ "ok", or the code of the refusal."""
+        """The code of the refusal, or "ok"."""
         try:
             return (await self.request(kind, **fields))["type"]
         except Refused as refused:
             return refused.code
+
+    async def succeeds(self, kind, /, **fields):
+        return await self.attempt(kind, **fields) == "ok"
 
     async def enter(self, kind, /, **fields):
         """Make a request that gives a room, and return the room."""

@@ -1,0 +1,117 @@
+import json
+
+import redis
+
+from tests.harness import eventually, friends, paired, run_sandlot
+
+
+async def finished(ann, bo, **fields):
+    room = await friends(ann, bo, **fields)
+    await bo.request("resign", room=room)
+    return room
+
+
+async def test_a_code_carries_an_identity_once(ann, connect, nodes):
+    code = (await ann.request("transfer"))["code"]
+    phone = await connect(nodes[1], code=code.lower().replace("-", " "))
+    assert (phone.id, phone.token != ann.token) == (ann.id, True)
+    assert (await (await connect(nodes[0], hello=False)).refusal("hello", code=code)).why == "bad_code"
+    for token in (ann.token, phone.token):
+        assert (await connect(nodes[0], token=token)).id == ann.id
+
+
+async def test_a_recovery_key_works_until_it_is_replaced_and_no_secret_is_stored(ann, connect, server):
+    old, key = [(await ann.request("recovery"))["key"] for _ in range(2)]
+    code = (await ann.request("transfer"))["code"]
+    assert (await connect(server, recovery=f" {key}\n")).id == ann.id
+    stranger = await connect(server, hello=False)
+    assert await stranger.attempt("hello", recovery=old) == await stranger.attempt("hello", token=key) == "bad_token"
+
+    store = redis.Redis.from_url(server.flags["redis_url"])
+    stored = b"".join(name + (store.get(name) or b"") for name in store.scan_iter(_type="string"))
+    assert ann.id.encode() in stored
+    for secret in (ann.token.partition(".")[2], key.partition(".")[2], code.replace("-", "")):
+        assert secret.encode() not in stored
+
+
+async def test_forget_deletes_the_player_and_their_name(bo, connect, nodes):
+    gone = await connect(nodes[0], name="Vanishing")
+    tab = await connect(nodes[1], token=gone.token)
+    old = await finished(gone, bo)
+    await gone.request("say", room=old, text="my secret")
+    live, _ = await paired(gone, bo, "streaks")
+    await gone.request("forget")
+    for guest in (gone, tab):
+        await guest.connection.closed
+        assert guest.connection.socket.close_code == 4001
+    assert (await nodes[0].http("GET", f"/api/players/{gone.id}"))[0] == 404
+    assert await (await connect(nodes[0], hello=False)).attempt("hello", token=gone.token) == "bad_token"
+    history = await nodes[0].get(f"/api/players/{bo.id}/games", headers={"Authorization": f"Bearer {bo.token}"})
+    assert [room["id"] for room in history["rooms"]][1:] == [live, old]
+    assert "Vanishing" not in json.dumps([history, await nodes[0].get("/api/leaderboard/streaks?limit=100")])
+    assert (await bo.request("chat", room=old))["lines"] == []
+
+
+async def test_history_is_paged_newest_first_and_private_games_need_the_token(ann, bo, server):
+    rooms = [await finished(ann, bo, private=index % 2 == 1) for index in range(5)][::-1]
+
+    async def history(token):
+        found, cursor = [], ""
+        while cursor is not None:
+            headers = {"Authorization": f"Bearer {token}"} if token else {}
+            page = await server.get(f"/api/players/{ann.id}/games?limit=2&cursor={cursor}", headers=headers)
+            found, cursor = found + [room["id"] for room in page["rooms"]], page["next"]
+        return found
+
+    assert await history(ann.token) == rooms
+    assert await history(None) == await history(bo.token) == rooms[::2]
+    status, body = await server.http("GET", f"/api/players/{ann.id}/games", headers={"Authorization": "Bearer x"})
+    assert (status, body["code"]) == (401, "bad_token")
+
+
+async def test_spectators_chat_reaches_the_players_only_after_the_game(ann, bo, cem):
+    room = await friends(ann, bo)
+    assert await cem.attempt("say", room=room, text="hi") == "not_allowed"
+    await cem.look(room)
+    await cem.request("say", room=room, text="play t1")
+    await ann.request("say", room=room, phrase="good_luck")
+    await cem.expect("said", seat=None, name="Cem", text="play t1")
+    await bo.expect("said", seat=0, text="Good luck!", phrase="good_luck")
+    assert len(bo.all("said")) == len((await bo.request("chat", room=room))["lines"]) == 1
+    assert (await bo.refusal("say", room=room, text="x" * 201)).why == "chat_length"
+
+    await ann.request("block", player=cem.id)
+    await bo.request("resign", room=room)
+    await cem.request("say", room=room, text="<i>told you</i>")
+    await bo.expect("said", text="<i>told you</i>")
+    await bo.request("say", room=room, text="bye")
+    await ann.expect("said", text="bye")
+    assert [line["name"] for line in ann.all("said")] == ["Ann", "Bo"]
+
+
+async def test_free_chat_can_be_turned_off(connect, start_server):
+    guest = await connect(start_server(no_free_chat=True))
+    room = (await guest.enter("create", game="dara", opponent="friend"))["id"]
+    assert await guest.attempt("say", room=room, text="anything") == "not_allowed"
+    assert await guest.attempt("say", room=room, phrase="hello") == "ok"
+
+
+async def test_an_operator_renames_bans_and_closes(ann, bo, cem, connect, server):
+    def admin(*arguments):
+        return run_sandlot("admin", *arguments, "--redis-url", server.flags["redis_url"])
+
+    old, live, other = await finished(ann, bo), await friends(ann, bo), await friends(bo, cem)
+    assert admin("rename", ann.id, "Polite").returncode == 0
+    for room in (old, live):
+        assert (await bo.look(room))["seats"][0]["name"] == "Polite"
+
+    assert admin("ban", f"{server.url}/u/{ann.id}").returncode == 0
+    assert (await bo.expect("ended", room=live))["state"]["result"]["winner"] == 1
+    await eventually(ann.connection.closed.done)
+    assert (await (await connect(server, hello=False)).refusal("hello", token=ann.token)).why == "banned"
+    assert admin("unban", ann.id).returncode == 0
+    await connect(server, token=ann.token)
+
+    assert admin("close", other).returncode == 0
+    assert (await cem.expect("ended"))["state"]["result"]["reason"] == "aborted"
+    assert admin("ban", "nobody").stderr == "Error: there is no such player\n"
