@@ -111,7 +111,7 @@ class Board:
 
     @cached_property
     def depth(self) -> int:
-        """About how many turns are still to be thought about: the lines less the boxes, loose strings aside."""
+        """About how many turns a search must look ahead: the lines less the boxes, loose strings aside."""
         tangle, _ = bits.shelve(self.offer.rest, 0, self.cells)
         return tangle.bit_count() - bits.beside(tangle, self.cells).bit_count()
 

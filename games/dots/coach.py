@@ -27,8 +27,8 @@ _BLANKS = {
     "proven_worse": (),
     "looks_worse": (),
 }
-REASONS = {f"coach.dots.{name}": ("best", *blanks) for name, blanks in _BLANKS.items()}
-"""Every sentence's key, with its blanks."""
+"""Each sentence's blanks, besides `best`, which they all have."""
+REASONS = tuple(f"coach.dots.{name}" for name in _BLANKS)
 
 
 class Verdict(NamedTuple):
@@ -51,8 +51,7 @@ OpensFirst = Callable[[str], bool | None]
 def explain(board: Board, verdict: Verdict, opens_first: OpensFirst) -> Reason:
     found = _about_offer(board, verdict) if board.offer.boxes else _about_opening(board, verdict, opens_first)
     name, blanks = found or _by_value(board, verdict)
-    key = f"coach.dots.{name}"
-    return Reason(key, dict(zip(REASONS[key], (verdict.best, *blanks), strict=True)))
+    return Reason(f"coach.dots.{name}", {"best": verdict.best, **dict(zip(_BLANKS[name], blanks, strict=True))})
 
 
 def _about_offer(board: Board, verdict: Verdict) -> Finding | None:

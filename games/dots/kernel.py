@@ -67,9 +67,7 @@ def _record(table: Words, key: int, stock: int, low: int, high: int, work: int) 
 
 
 @compiled("i8(i8[::1], i8[::1], i8, i8, i8, i8, i8, i8)")
-def _push(
-    table: Words, state: Words, at: int, name: int, given: int, keep: int, lines: int, stock: int
-) -> int:
+def _push(table: Words, state: Words, at: int, name: int, given: int, keep: int, lines: int, stock: int) -> int:
     lines, stock = shelve(lines, stock, state[CELLS])
     prefetch(table, _bucket(lines | state[TAG], stock))
     state[at + LINES], state[at + STOCKED] = lines, stock

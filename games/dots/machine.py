@@ -1,4 +1,7 @@
-"""What the kernels need from numba and the processor."""
+"""What the kernels need from numba and the processor.
+
+numba renews a cached function only when its own file changes: after editing this file or `bits`, touch `kernel`.
+"""
 
 import time
 from collections.abc import Callable
@@ -65,7 +68,7 @@ for _function in (
 def _now() -> int:
     with numba.objmode(nanoseconds="int64"):
         nanoseconds = time.monotonic_ns()
-    return nanoseconds
+    return nanoseconds  # noqa: RET504 (numba cannot return from inside the block)
 
 
 now: Callable[[], int] = numba.njit("i8()", cache=True)(_now)

@@ -13,20 +13,27 @@ from sandlot.games.dots import bits
 from sandlot.games.dots.board import Board, Offer, Outcome
 from sandlot.games.dots.solver import OutOfTime, Solver
 
-PROOF_DEPTH = 18
-"""The deepest proof worth trying in one second: 43 open lines on 5×5. Each step doubles the cost."""
+PROOF_DEPTH = 17
+"""The deepest proof worth trying in one second: 42 open lines on 5×5. Each step doubles the cost."""
 FIGHT_DEPTH = 25
 """Deeper than this, playouts cannot tell one safe line from another."""
 PROOF_SHARE = 0.88
 TASTE_SECONDS = 0.15
 """The most that goes on choosing among lines once the value is proven."""
-PLAYOUTS = 6000
+PLAYOUTS = 3000
+HORIZON = 8
+"""With a second to spend, a playout turns perfect at this many safe lines. More is truer, and slower."""
 DOUBT = 20
 """An estimate starts from this many level playouts, so that a few lucky ones do not justify a sacrifice."""
 
 
 def provable(board: Board, seconds: float) -> bool:
-    return board.depth <= PROOF_DEPTH + math.log2(min(max(seconds, 0.001), 2))
+    return board.depth <= PROOF_DEPTH + _doublings(seconds)
+
+
+def _doublings(seconds: float) -> int:
+    """How many steps deeper than in one second it pays to look. More than two seconds buys nothing more."""
+    return round(math.log2(min(max(seconds, 0.01), 2)))
 
 
 class Study:
@@ -45,6 +52,7 @@ class Study:
         self.proven_move: str | None = None
         """A line that is proven to be best, or at least to win."""
         self.provable = provable(board, seconds)
+        self._horizon = HORIZON + _doublings(seconds)
         self._samples: Counter[int] = Counter()
         self._totals: Counter[int] = Counter()
 
@@ -83,7 +91,7 @@ class Study:
         with suppress(OutOfTime):
             for turn in range(playouts if unsolved and self.board.depth <= FIGHT_DEPTH else 0):
                 rest = unsolved[turn % len(unsolved)]
-                self._totals[rest] += self.solver.playout(rest, self.rng.getrandbits(62))
+                self._totals[rest] += self.solver.playout(rest, self.rng.getrandbits(62), self._horizon)
                 self._samples[rest] += 1
 
     def _within(self, choice: Offer | Outcome, estimate: float) -> float:
@@ -111,9 +119,7 @@ class Study:
         least = min(outcomes[move].given for move in moves)
         # Short sacrifices change who must open the first long chain, so they run with the safe lines.
         field = {
-            outcomes[move]: move
-            for move in moves
-            if outcomes[move].given == least or not outcomes[move].offer.keep
+            outcomes[move]: move for move in moves if outcomes[move].given == least or not outcomes[move].offer.keep
         }
         runners = list(field)
         rounds = max((len(runners) - 1).bit_length(), 1)

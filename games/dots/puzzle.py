@@ -27,20 +27,19 @@ THEMES: tuple[frozenset[Idea], ...] = (
     frozenset({"decline", "split"}),
     frozenset({"take"}),
     frozenset({"order"}),
-    frozenset({"loop"}),
+    frozenset({"loop", "decline"}),
     frozenset({"take", "decline"}),
     frozenset({"order", "split"}),
 )
 """The ideas that each weekday asks for, from Monday."""
 FRIDAY = 4
-TRIES = 90
+TRIES = 60
 """After this many endgames, the richest sound puzzle so far will do."""
 SACRIFICE_ODDS = 12
 
 T = TypeVar("T")
 
 
-@lru_cache(maxsize=64)
 def puzzle(day: datetime.date) -> Puzzle:
     size = 4 if day.weekday() < FRIDAY else 5
     theme = THEMES[day.weekday()]
@@ -107,7 +106,7 @@ class _Game:
 
     def set_task(self) -> int | None:
         """Hands the move to the side that wins, and returns its boxes; None if that makes no puzzle."""
-        if self._margin() < 0:
+        if self.lines and self._margin() < 0:
             self._draw(self.dice.pick([line for line, _ in _best_openings(self.lines, self.cells)]))
         if self._margin() <= 0 or _greed_suffices(self.offer, self.cells, True, set()):
             return None
@@ -137,11 +136,12 @@ def _worth(offer: Offer, cells: int) -> int:
     return int(offer.worth(endgame.value(offer.rest, cells)))
 
 
+@lru_cache(maxsize=64)
 def _openings(lines: int, cells: int) -> list[tuple[int, Offer]]:
     return [(line, offer_in(lines ^ line, cells)) for line in _each(lines)]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _best_openings(lines: int, cells: int) -> list[tuple[int, Offer]]:
     openings = _openings(lines, cells)
     cost = {offer: _worth(offer, cells) for offer in {offer for _, offer in openings}}

@@ -72,7 +72,7 @@ def _study(board: Board, move: str, seconds: float) -> tuple[Study, str]:
 
 
 def _opens_first(position: Position, move: str, solver: Solver) -> bool | None:
-    """Whether the mover opens the first long chain or loop, if both sides then play the cheapest best line."""
+    """Whether the mover opens the first long chain or loop, if both sides play the cheapest best line."""
     seat = position.turn
     position = position.play(move)
     with suppress(OutOfTime):

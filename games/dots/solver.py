@@ -11,9 +11,6 @@ import numpy as np
 from sandlot.games.dots import bits, kernel
 from sandlot.games.dots.board import Offer, Outcome
 
-HORIZON = 7
-"""A playout turns perfect with this many safe lines left. Earlier is truer, but leaves time for too few."""
-
 _memory = np.zeros(kernel.RECORDS + 2 * kernel.BUCKET, np.int64)
 _table = _memory[-_memory.ctypes.data % 64 // 8 :]  # Aligned, so that a bucket is one cache line.
 
@@ -86,9 +83,7 @@ class Solver:
                 return self.secures(choice.offer, goal - choice.closed)
             return not self.secures(choice.offer, 1 - goal)
         boxes, keep, rest = choice
-        return self.reaches(rest, goal - boxes) or (
-            keep > 0 and not self.reaches(rest, boxes - 2 * keep - goal + 1)
-        )
+        return self.reaches(rest, goal - boxes) or (keep > 0 and not self.reaches(rest, boxes - 2 * keep - goal + 1))
 
     def solve(self, choice: Offer | Outcome, guess: int) -> int:
         """The exact worth of an offer or a line. The first thing proven is whether it reaches `guess`."""
@@ -101,11 +96,11 @@ class Solver:
                 high = goal - 2
         return low
 
-    def playout(self, rest: int, seed: int) -> int:
-        """One sample of what a quiet position is worth."""
+    def playout(self, rest: int, seed: int, horizon: int) -> int:
+        """One sample of a quiet position's worth: random safe lines until `horizon` are left, then proof."""
         if time.monotonic_ns() > self._state[kernel.DEADLINE]:
             raise OutOfTime
-        return _in_time(kernel.playout(_table, self._state, rest, seed, HORIZON))
+        return _in_time(kernel.playout(_table, self._state, rest, seed, horizon))
 
 
 @lru_cache(maxsize=256)

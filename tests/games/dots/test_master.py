@@ -1,0 +1,149 @@
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+from sandlot.games.dots import GAME, engine, master, solver
+from sandlot.games.dots.board import Board
+from tests.games.dots.positions import AMPLE, Brute, after, played, safe, solved_positions, without_safe_lines
+from tests.known import vectors
+
+SOLVED = vectors("dots-solved")
+
+
+def start_of(vector):
+    return GAME.replay({"size": vector["size"]}, vector["moves"])
+
+
+@pytest.mark.parametrize("vector", SOLVED, ids=lambda vector: f"{vector['size']}-{vector['open']}")
+def test_known_values_and_best_lines(vector):
+    position = start_of(vector)
+    best, value, exact = engine.analyse(position, AMPLE)
+    assert (value, exact) == (vector["value"], True)
+    assert isinstance(value, int)
+    assert {best, engine.choose(position, 4, random.Random(1), AMPLE)} <= set(vector["best"])
+    if vector["open"] <= 36:
+        values = engine.weigh(position, AMPLE)
+        assert {move for move in values if values[move] == (value, True)} == set(vector["best"])
+
+
+def test_the_starter_loses_three_by_three_whichever_line_is_first():
+    assert set(engine.weigh(after(3, ""), AMPLE).values()) == {(-3, True)}
+
+
+def test_every_value_agrees_with_brute_force_while_sizes_share_the_table():
+    rng = random.Random(1)
+    for position, values in solved_positions(rng, 30, open_lines=18):
+        top = max(values.values())
+        assert engine.weigh(position, AMPLE) == {move: (value, True) for move, value in values.items()}
+        best, *worth = engine.analyse(position, AMPLE)
+        assert (values[best], *worth) == (top, top, True)
+        assert values[engine.choose(position, 4, rng, AMPLE)] == top
+
+
+def test_open_positions_full_of_safe_lines_agree_with_brute_force():
+    rng = random.Random(2)
+    for _ in range(4):
+        position = played(3, 20, rng)
+        expected = Brute(position).values(position)
+        assert engine.weigh(position, AMPLE) == {move: (value, True) for move, value in expected.items()}
+
+
+def test_a_search_that_is_cut_short_leaves_only_truth_behind():
+    vector = next(each for each in SOLVED if each["open"] == 38)
+    board = Board(start_of(vector))
+    solver.forget()
+    interruptions = 0
+    while True:
+        hurried = solver.Solver(board.cells, 0)
+        try:
+            worth = hurried.solve(board.offer, 0)
+            break
+        except solver.OutOfTime:
+            interruptions += 1
+            low, high = hurried.span(board.offer)
+            assert low <= vector["value"] - board.lead <= high
+    assert interruptions > 10
+    assert board.lead + worth == vector["value"]
+
+
+def test_with_no_time_an_endgame_is_still_exact():
+    rng = random.Random(3)
+    for _ in range(20):
+        position = without_safe_lines(5, rng)
+        solver.forget()
+        assert engine.analyse(position, 0).exact
+        assert all(value.exact for value in engine.weigh(position, 0).values())
+
+
+@pytest.mark.parametrize("open_lines", [60, 50, 44, 40])
+def test_with_no_time_it_plays_safe_and_claims_nothing(open_lines):
+    rng = random.Random(open_lines)
+    position = played(5, open_lines, rng)
+    solver.forget()
+    assert engine.choose(position, 4, rng, 0) in safe(position)
+    assert not engine.analyse(position, 0).exact
+    values = engine.weigh(position, 0)
+    assert set(values) == set(position.open)
+    assert not any(value.exact for value in values.values())
+
+
+def test_playouts_alone_find_winning_lines_far_more_often_than_chance(monkeypatch):
+    monkeypatch.setattr(master, "PLAYOUTS", 300)
+    rng, found, chance = random.Random(4), 0, 0
+    for _ in range(25):
+        position = played(5, 36, rng)
+        solver.forget()
+        study = master.Study(Board(position), AMPLE, rng)
+        study.provable = False
+        move = study.best(lambda _: ())
+        values = engine.weigh(position, AMPLE)
+        found += values[move].value > 0
+        chance += sum(values[line].value > 0 for line in safe(position)) / len(safe(position))
+    assert found > 1.5 * chance
+
+
+def test_sweeping_a_chain_takes_no_search(monkeypatch):
+    position = after(5, "a1-b1 a2-b2 b1-c1 b2-c2 c1-d1 c2-d2 d1-e1 d2-e2 a1-a2")
+    monkeypatch.delattr(master, "Solver")
+    for box in ("b1-b2", "c1-c2"):
+        assert engine.choose(position, 4, random.Random(1), AMPLE) == box
+        position = position.play(box)
+
+
+def test_it_varies_among_equal_lines(monkeypatch):
+    monkeypatch.setattr(master, "TASTE_SECONDS", AMPLE)
+    vector = max(
+        (each for each in SOLVED if each["value"] > 0 and each["open"] <= 36), key=lambda each: len(each["best"])
+    )
+    position = start_of(vector)
+    chosen = {engine.choose(position, 4, random.Random(seed), AMPLE) for seed in range(100)}
+    assert chosen == set(vector["best"]) & set(safe(position))
+    assert len(chosen) > 1
+
+
+def test_when_lost_it_keeps_the_most_safe_lines(monkeypatch):
+    monkeypatch.setattr(master, "TASTE_SECONDS", AMPLE)
+    rng, tested = random.Random(5), 0
+    for _ in range(60):
+        position = played(4, 25, rng)
+        values = engine.weigh(position, AMPLE)
+        top = max(values.values())
+        room = {move: len(safe(position.play(move))) for move in safe(position) if values[move] == top}
+        if top.value < 0 and len(set(room.values())) > 1:
+            tested += 1
+            assert room[engine.choose(position, 4, rng, AMPLE)] == max(room.values())
+    assert tested > 2
+
+
+def test_a_second_process_starts_from_the_cache(tmp_path):
+    script = """
+from sandlot.games.dots import GAME, engine, kernel
+engine.warm()
+print(engine.analyse(GAME.start({"size": 3}), 600).value, len(kernel.reaches.stats.cache_hits))
+"""
+    env = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path)}
+    outputs = [subprocess.check_output([sys.executable, "-c", script], env=env, text=True) for _ in range(2)]
+    assert outputs == ["-3 0\n", "-3 1\n"]
