@@ -81,9 +81,9 @@ class Socket(asyncio.Protocol):
 
     async def request(self, kind: str, **fields: Any) -> Message:
         number, data = pack(kind, **fields)
-        answer = self._waiting[number] = asyncio.get_running_loop().create_future()
+        self._waiting[number] = asyncio.get_running_loop().create_future()
         self.write(data)
-        return await soon(answer, f"the answer to {kind}")
+        return await soon(self._waiting[number], f"the answer to {kind}")
 
     def drop(self) -> None:
         transport, self._transport = self._transport, None
