@@ -10,6 +10,7 @@ ROW = rules.COLUMNS + 1
 WIDTH = ROW * rules.ROWS
 BITS = {name: 1 << hole + hole // rules.COLUMNS for name, hole in rules.HOLES.items()}
 BOARD = sum(BITS.values())
+INNER = sum(bit for name, bit in BITS.items() if name[0] in "bcde" and name[1] in "234")
 
 # One number, the clock, tells the phase. It counts the drops up from -24, then the quiet slides up from 0.
 FIRST_DROP = -2 * rules.STONES

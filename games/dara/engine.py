@@ -16,19 +16,19 @@ class Level(NamedTuple):
     nodes: int
     """How many positions it may search; 0 for a level that plays as a novice, without the kernel."""
     lapses: float
-    """How often it moves with no thought for the other side's plans."""
+    """How often it moves hastily, as a novice who sees a quarter as far."""
 
 
 LEVELS = (
     Level(0, 0, 1),
-    Level(1, 0, 0.4),
-    Level(2, 0, 0.25),
-    Level(3, 1_000, 0.2),
-    Level(4, 3_000, 0.12),
-    Level(5, 8_000, 0.07),
-    Level(6, 20_000, 0.04),
-    Level(8, 50_000, 0.02),
-    Level(10, 150_000, 0.01),
+    Level(1, 0, 0.5),
+    Level(2, 0, 0.3),
+    Level(3, 400, 0.28),
+    Level(4, 1_000, 0.26),
+    Level(5, 3_000, 0.19),
+    Level(6, 7_000, 0.12),
+    Level(7, 16_000, 0.06),
+    Level(9, 40_000, 0.03),
 )
 
 THRESHOLDS = marks.Thresholds(inaccuracy=0.2, mistake=0.4, blunder=0.7)
@@ -52,7 +52,7 @@ def choose(position: Position, level: int, rng: random.Random, seconds: float) -
     if level <= len(LEVELS):
         turns, nodes, lapses = LEVELS[level - 1]
         if rng.random() < lapses:
-            return novice.choose(position, 0, rng)
+            return novice.choose(position, turns // 4, rng)
         if not nodes:
             return novice.choose(position, turns, rng)
 

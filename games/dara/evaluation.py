@@ -9,6 +9,7 @@ from sandlot.games.dara.bits import (
     BITS,
     BOARD,
     FIRST_DROP,
+    INNER,
     ROW,
     around,
     beside,
@@ -33,7 +34,6 @@ CALM = 16
 """Up to this many quiet slides, the estimate ignores the counter."""
 _SAFE_LEAD = 8 * UNIT
 
-_INNER = sum(bit for name, bit in BITS.items() if name[0] in "bcde" and name[1] in "234")
 _CORE = BITS["c3"] | BITS["d3"]
 _CORNERS = BITS["a1"] | BITS["f1"] | BITS["a5"] | BITS["f5"]
 
@@ -79,7 +79,7 @@ def features(own: int, other: int) -> tuple[int, ...]:
         # Shape
         count(own),
         int(count(own) > count(other)),
-        count(own & _INNER),
+        count(own & INNER),
         count(own & _CORE),
         count(own & _CORNERS),
         count(own & own << 1) + count(own & own << ROW),
@@ -91,7 +91,7 @@ def features(own: int, other: int) -> tuple[int, ...]:
         count(movable),
         count(movable & ~union(slides(other, own)[1])),
         count(empty & around(own) & unguarded),
-        count(union(legal) & _INNER),
+        count(union(legal) & INNER),
         # Lines to come
         count(own_gaps & empty),
         count(approached & empty),

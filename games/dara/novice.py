@@ -4,13 +4,16 @@ import random
 from collections.abc import Iterator
 
 from sandlot.games.dara import bits
-from sandlot.games.dara.bits import BOARD, TAKING, count
+from sandlot.games.dara.bits import BOARD, INNER, TAKING, count
 from sandlot.games.dara.rules import QUIET_LIMIT, Position
 
 _WON = 10_000
 _STONE = 100
 _THREAT = 25
 _GAP = 4
+_INNER_STONE = 6
+# By sight, how far off a move may be judged. The shortest can overlook a threat of its own, but not a take.
+_WHIM = (130, 20, 8)
 
 
 def choose(position: Position, sight: int, rng: random.Random) -> str:
@@ -20,8 +23,7 @@ def choose(position: Position, sight: int, rng: random.Random) -> str:
     2 also sees the reply.
     """
     scores = {move: _look(position.play(move), position.turn, sight) for move in position.legal()}
-    # A little whim, too small to outweigh a threat, keeps the games from repeating.
-    return max(scores, key=lambda move: scores[move] + rng.uniform(0, 2 * _GAP))
+    return max(scores, key=lambda move: scores[move] + rng.uniform(0, _WHIM[sight]))
 
 
 def _look(after: Position, seat: int, sight: int) -> int:
@@ -29,7 +31,7 @@ def _look(after: Position, seat: int, sight: int) -> int:
         return 0 if after.result.winner is None else _WON if after.result.winner == seat else -_WON
     own, other, clock = bits.unpack(after)
     if sight == 0:
-        return _STONE + _STONE if clock == TAKING else _promise(other, own)
+        return 2 * _STONE if clock == TAKING else _promise(other, own)
     if clock == TAKING:
         return _search(own, other, clock, sight, _WON)
     return -_search(own, other, clock, sight - 1, _WON)
@@ -44,7 +46,8 @@ def _search(own: int, other: int, clock: int, turns: int, enough: int) -> int:
         return _WON * ((lead > 0) - (lead < 0))
     if turns == 0:
         about_to_take = clock >= 0 and bits.threats(own, other) != 0
-        return _STONE * lead + 2 * _THREAT * about_to_take + 2 * _promise(own, other) - _promise(other, own)
+        chances = 2 * _THREAT * about_to_take + 2 * _promise(own, other) - _promise(other, own)
+        return _STONE * lead + chances + _INNER_STONE * (count(own & INNER) - count(other & INNER))
     best = -_WON
     for mine, theirs, then in successors(own, other, clock):
         if then == TAKING:

@@ -43,6 +43,14 @@ def test_level_1_takes_what_it_is_offered_and_overlooks_what_threatens_it():
     assert plugs[0] < 10 < 20 < plugs[1]
 
 
+def test_level_1_often_loses_to_a_player_who_only_knows_to_make_three():
+    def child(position, rng):
+        return rng.choice([move for move in position.legal() if position.play(move).line] or position.legal())
+
+    points = arena.match(Position(), child, arena.bot(engine, 1, 1), 40, seed=1)
+    assert arena.Score.of(points).share >= 0.2
+
+
 @pytest.mark.parametrize("level", [3, 5])
 def test_a_level_beats_the_one_two_below(level):
     points = arena.match(Position(), arena.bot(engine, level, 1), arena.bot(engine, level - 2, 1), 20, seed=1)
