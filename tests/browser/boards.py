@@ -1,5 +1,8 @@
 """Playing moves on the page's boards, as a person would."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
 from playwright.async_api import Locator, Page
 
 
@@ -22,3 +25,33 @@ async def play_move(page: Page, game: str, move: str) -> None:
     await wait_for_turn(page, game)
     for name in targets_of(game, move):
         await target(page, name).click()
+
+
+async def cursor(page: Page) -> str | None:
+    """The target that has the focus, if one has."""
+    return await page.evaluate("document.activeElement.dataset.target")
+
+
+async def centre(page: Page, name: str) -> tuple[float, float]:
+    box = await target(page, name).locator(".area").bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+async def drag(page: Page, *points: tuple[float, float]) -> None:
+    """Press the mouse at the first point, move through the rest, and let go."""
+    await page.mouse.move(*points[0])
+    await page.mouse.down()
+    for point in points[1:]:
+        await page.mouse.move(*point, steps=3)
+    await page.mouse.up()
+
+
+@asynccontextmanager
+async def finger(page: Page, *points: tuple[float, float], end: str = "touchEnd") -> AsyncIterator[None]:
+    """Touch the first point and slide through the rest. The finger lifts when the block ends."""
+    session = await page.context.new_cdp_session(page)
+    for step, (x, y) in enumerate(points):
+        touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+        await session.send("Input.dispatchTouchEvent", touch)
+    yield
+    await session.send("Input.dispatchTouchEvent", {"type": end, "touchPoints": []})

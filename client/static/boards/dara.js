@@ -79,11 +79,13 @@ function pebble(seat, seed) {
 function scenery() {
   const ripples = times(13, (n) => `M14 ${70 + n * 47}q79-${14 + (n % 3) * 5} 158 0t158 0 158 0 158 0`).join('');
   const sand = el('rect.ground', { width: SIZE.x, height: SIZE.y, rx: 26 });
+  const dimples = times(2 * STONES, (n) => `${n % 2}:${n >> 1}`);
   const grains = paths({ grains: specks(520, 640, 670), 'grains.pale': specks(380, 640, 670) });
   return [
     shaded(sand, 'sand', 2),
     el('g.decor', {}, ...paths({ ripples }), place({ x: 10, y: 10 }, ...grains)),
     ...times(2, (seat) => el('rect.tray', { x: 22 + seat * 316, y: TRAY_Y - 27, width: 300, height: 54, rx: 27 })),
+    el('path.dimples.decor', { d: dimples.map((where) => `M${spell(position(where))}h.1`).join('') }),
     ...times(6, (n) => el('text.coordinate', { x: 92 + 100 * n, y: 84 }, 'abcdef'.charAt(n))),
     ...times(5, (n) => el('text.coordinate', { x: 24, y: 150 + 100 * n }, `${n + 1}`)),
   ];

@@ -86,7 +86,7 @@ function woodpecker() {
     wing: 'M11-12Q27 12 3 37-9 12 2-7z',
     bars: 'M4 3l9 1M3 11l10 2M4 19l5 2',
   });
-  return el('g.nutmeg', { transform: 'translate(556 48) scale(1.05)' }, ...body, el('g.head', {}, ...head));
+  return el('g.nutmeg', { transform: 'translate(555 51)' }, ...body, el('g.head', {}, ...head));
 }
 
 /** Grass that has crept over the timber. @param {number} x @param {number} y */
