@@ -12,7 +12,7 @@ PLAIN_LEVELS = {1: levels.easy, 2: levels.medium, 3: levels.hard}
 
 def warm() -> None:
     """Importing compiles the kernels; a first search then pays for what numba leaves until it runs."""
-    judge(start({"size": 3}), "a1-b1", 0.01)
+    judge(start({"size": 3}), "a1-b1", 0.1)
 
 
 def choose(position: Position, level: int, rng: random.Random, seconds: float) -> str:

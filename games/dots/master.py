@@ -65,11 +65,12 @@ class Study:
         return Value(round(self.board.lead + self._within(choice, choice.worth(onward)), 2), False)
 
     def value_with(self, best: str) -> Value:
-        """The position's value, given the best line found."""
-        lead, offer = self.board.lead, self.board.offer
-        if (whole := self.value(offer)).exact:
-            return whole
-        net = self.value(self.board.outcomes[best]).value - lead
+        """The position's value, given the best line found. Exact only if that line is proven to keep it."""
+        lead, offer, outcome = self.board.lead, self.board.offer, self.board.outcomes[best]
+        secured = self.solver.span(outcome)[0]
+        if secured == self.solver.span(offer)[1]:
+            return Value(lead + secured, True)
+        net = self.value(outcome).value - lead
         return Value(round(lead + self._within(offer, net), 2), False)
 
     def best(self, taste: Callable[[str], tuple[int, ...]]) -> str:

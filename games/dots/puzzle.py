@@ -33,8 +33,9 @@ THEMES: tuple[frozenset[Idea], ...] = (
 )
 """The ideas that each weekday asks for, from Monday."""
 FRIDAY = 4
-TRIES = 60
+TRIES = 50
 """After this many endgames, the richest sound puzzle so far will do."""
+MOST_STRINGS = 8
 SACRIFICE_ODDS = 12
 
 T = TypeVar("T")
@@ -44,19 +45,20 @@ def puzzle(day: datetime.date) -> Puzzle:
     size = 4 if day.weekday() < FRIDAY else 5
     theme = THEMES[day.weekday()]
     dice = _Dice(day.toordinal())
-    found: list[tuple[tuple[int, int], Puzzle]] = []
-    for tries in itertools.count(1):
-        game = _Game(size, dice)
-        game.reach_endgame()
-        if (target := game.set_task()) is not None:
+    while True:
+        drafts = []
+        for _ in range(TRIES):
+            game = _Game(size, dice)
+            if not game.reach_puzzle():
+                continue
             ideas = set(_ideas(game.offer, game.cells))
-            made = Puzzle({"size": size}, tuple(game.moves), target)
-            if theme <= ideas:
-                return made
-            found.append(((len(theme & ideas), len(ideas)), made))
-        if found and tries >= TRIES:
-            break
-    return max(found, key=lambda entry: entry[0])[1]
+            if not theme <= ideas:
+                drafts.append((len(theme & ideas), len(ideas), game))
+            elif game.punishes_greed():
+                return game.puzzle()
+        for *_, game in sorted(drafts, key=lambda draft: draft[:2], reverse=True):
+            if game.punishes_greed():
+                return game.puzzle()
 
 
 def reachable(position: Position, seat: int, target: int) -> bool:
@@ -83,6 +85,7 @@ class _Game:
     """A plausible game, played up to the puzzle."""
 
     def __init__(self, size: int, dice: _Dice) -> None:
+        self.size = size
         self.dice = dice
         self.cells, bit = layout(size)
         self.names = {line: name for name, line in bit.items()}
@@ -94,8 +97,23 @@ class _Game:
     def offer(self) -> Offer:
         return offer_in(self.lines, self.cells)
 
-    def reach_endgame(self) -> None:
-        """Safe lines, with now and then a box or two sacrificed near the end, as strong players do."""
+    def reach_puzzle(self) -> bool:
+        """Plays into an endgame, until the winner is to move. False for a draw, or too much to read."""
+        self._use_up_safe_lines()
+        if not 0 < len({offer.rest for _, offer in _openings(self.lines, self.cells)}) <= MOST_STRINGS:
+            return False
+        if self._margin() < 0:
+            self._draw(self.dice.pick([line for line, _ in _best_openings(self.lines, self.cells)]))
+        return self._margin() > 0
+
+    def punishes_greed(self) -> bool:
+        return not _greed_suffices(self.offer, self.cells, True, set())
+
+    def puzzle(self) -> Puzzle:
+        return Puzzle({"size": self.size}, tuple(self.moves), (self.size**2 + self._margin()) // 2)
+
+    def _use_up_safe_lines(self) -> None:
+        """Now and then a box or two is sacrificed near the end, as strong players do."""
         while safe := bits.safe_lines(self.lines, self.cells):
             if safe.bit_count() < 10 and self.dice.pick(range(SACRIFICE_ODDS)) == 0:
                 cheap = [line for line, offer in _openings(self.lines, self.cells) if not offer.keep]
@@ -103,14 +121,6 @@ class _Game:
             self._draw(self.dice.pick(_each(safe)))
             while ones := bits.by_open_sides(self.lines, self.cells)[0]:
                 self._draw(_each(bits.sides(ones) & self.lines)[0])
-
-    def set_task(self) -> int | None:
-        """Hands the move to the side that wins, and returns its boxes; None if that makes no puzzle."""
-        if self.lines and self._margin() < 0:
-            self._draw(self.dice.pick([line for line, _ in _best_openings(self.lines, self.cells)]))
-        if self._margin() <= 0 or _greed_suffices(self.offer, self.cells, True, set()):
-            return None
-        return (self.cells.bit_count() + self._margin()) // 2
 
     def _margin(self) -> int:
         return self.mover - self.waiter + _worth(self.offer, self.cells)

@@ -44,10 +44,12 @@ def judge(position: Position, move: str, seconds: float) -> Judgement:
         verdict = coach.Verdict(move, best, before, after, proven)
         reason = coach.explain(board, verdict, lambda line: _opens_first(position, line, solver))
         return Judgement(best, before, after, mark, reason)
-    if study.proven_move and after.value < before.value and played != better:
-        return Judgement(best, before, after, None, None)
-    before = study.value_with(move)
-    return Judgement(move, before, before if move in board.free_captures else after, None, None)
+    # With nothing shown against it, the played line stands, unless another is proven to secure more.
+    if not study.proven_move or solver.span(played)[0] >= solver.span(better)[0]:
+        best, before = move, study.value_with(move)
+    if before.exact and best == move:
+        after = before
+    return Judgement(best, before, Value(min(after.value, before.value), after.exact), None, None)
 
 
 def _study(board: Board, move: str, seconds: float) -> tuple[Study, str]:

@@ -77,7 +77,7 @@ def test_no_two_days_are_alike(puzzles):
 
 def test_a_day_keeps_its_puzzle_in_every_release(puzzles):
     text = "\n".join(f"{' '.join(made.moves)} {made.target}" for made in puzzles.values())
-    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "6d87f7efc70c37a7"
+    assert hashlib.sha256(text.encode()).hexdigest()[:16] == "8522d5e97511d629"
 
 
 def test_hard_reaches_the_target_against_itself_and_medium_never_does(puzzles):
