@@ -53,9 +53,12 @@ conda_program() { command -v micromamba || command -v mamba || command -v conda;
 
 from_conda() {
     local conda folder=$TOOLS/${1%%=*}
-    conda=$(conda_program) || return
-    say "installing $1 from conda-forge into $folder"
-    quietly "$conda" create -y -p "$folder" --override-channels -c conda-forge "$1" && offer "$folder/bin"
+    if [[ ! -x $folder/bin/$program ]]; then
+        conda=$(conda_program) || return
+        say "installing $1 from conda-forge into $folder"
+        quietly "$conda" create -y -p "$folder" --override-channels -c conda-forge "$1" || return
+    fi
+    offer "$folder/bin"
 }
 
 from_npm() {
@@ -102,11 +105,13 @@ pip_install() {
     (cd "$ROOT" && quietly "$VENV/bin/python" -m pip install -c constraints.txt -e "$1")
 }
 
-# setup_project [EXTRA]
+# setup_project [dev]
 setup_project() {
+    local state
+    state=$(cksum "$ROOT/pyproject.toml" "$ROOT/constraints.txt")
     "$VENV/bin/python" -c '' 2>/dev/null || make_environment
-    once "$VENV/installed${1:+-$1}" "$(cksum "$ROOT/pyproject.toml" "$ROOT/constraints.txt")" \
-        pip_install ".${1:+[$1]}" || die "the Python packages did not install"
+    once "$VENV/installed${1:+-$1}" "$state" pip_install ".${1:+[$1]}" || die "the Python packages did not install"
+    once "$VENV/installed" "$state" true # What is enough for testing is enough for serving.
 }
 
 # For serving
