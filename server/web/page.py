@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from aiohttp import web
 
+from sandlot.games.catalog import DAILY_GAME
 from sandlot.server.web import assets
 from sandlot.server.web.assets import Asset
 
@@ -30,10 +31,7 @@ FOR_EVER = "public, max-age=31536000, immutable"
 # The first part of a path, and the modules that draw it where they are not js/screens/<that part>.js.
 SCREENS = {
     "": ("js/screens/home.js",),
-    "r": ("js/screens/game.js",),
-    "g": ("js/screens/game.js",),
-    "solo": ("js/screens/game.js",),
-    "daily": ("js/screens/game.js", "boards/dots.js"),
+    **dict.fromkeys(("r", "g", "solo", "daily"), ("js/screens/game.js", "js/game/view.js")),
     "u": ("js/screens/profile.js",),
 }
 
@@ -61,9 +59,10 @@ class Page:
         self, request: web.Request, *, base: str, preview: Preview | None, game: str | None = None
     ) -> web.Response:
         """The page under the path prefix `base`. `game` names the board that it is about to need."""
-        screen = request.path.split("/")[1]
-        game = game or request.match_info.get("game")
-        entries = ("js/main.js", *SCREENS.get(screen, (f"js/screens/{screen}.js",)), f"boards/{game}.js")
+        screen = request.path.removeprefix(base).lstrip("/").split("/")[0]
+        game = DAILY_GAME.id if screen == "daily" else game or request.match_info.get("game")
+        # The board is the largest part, and the link is at its idlest during the first round trip.
+        entries = (f"boards/{game}.js", "js/main.js", *SCREENS.get(screen, (f"js/screens/{screen}.js",)))
         document = self._document(base, self._language(request), entries, preview)
         response = self._respond(request, document, "no-cache")
         response.headers["Vary"] = "Accept-Encoding, Accept-Language"
@@ -86,6 +85,9 @@ class Page:
     def _render(self, base: str, language: str, entries: tuple[str, ...], preview: Preview | None) -> Asset:
         static = escape(f"{base}static/{self.build}/")
         modules = assets.with_imports(self.assets, entries)
+        preloads = [f'<link rel="modulepreload" href="{static}{name}">' for name in modules]
+        if "js/screens/home.js" in modules:
+            preloads.insert(0, f'<link rel="preload" as="fetch" crossorigin href="{escape(base)}api/games">')
         template = self.assets["index.html"]
         text = Template(template.text).substitute(
             base=escape(base),
@@ -96,7 +98,7 @@ class Page:
             title=escape(preview.title if preview else "Sandlot"),
             preview=_preview_tags(preview) if preview else "",
             script=self._script,
-            preloads="".join(f'<link rel="modulepreload" href="{static}{name}">' for name in modules),
+            preloads="".join(preloads),
             style=self._style,
             catalogue=self.assets[f"locales/{language}.json"].text.replace("<", "\\u003c"),
         )

@@ -67,10 +67,10 @@ async def test_the_analysis_board_values_each_move_and_is_its_own_link(visit):
     await player.open("/analysis")
     await player.press("Streaks")
     ranking = player.page.locator(".ranking button")
-    await expect(ranking).to_have_text(["t1 W", "r1 W", "l1 W", "t2 L", "r2 L", "l2 L"])
+    await expect(ranking).to_have_text(["t1 Win", "r1 Win", "l1 Win", "t2 Loss", "r2 Loss", "l2 Loss"])
     await play_move(player.page, "streaks", "t2")
     await expect(player.headline).to_contain_text("To move: moons")
-    await expect(player.page.locator(".coach")).to_contain_text("worth W (proven)")
+    await expect(player.page.locator(".coach")).to_contain_text("Win (proven)")
     await player.press("Share position")
     await friend.open(await player.dialog.get_by_role("textbox").input_value())
     await expect(friend.page.locator(".moves button")).to_have_text(["t2"])
@@ -85,7 +85,7 @@ async def test_a_pasted_record_is_refused_by_its_first_bad_move(visit):
     await player.press("Paste a record")
     await player.dialog.get_by_role("textbox").fill("1. A1-B1 2. b2 b3\r\n3. b1a1")
     await player.confirm("Read it")
-    await expect(player.dialog.get_by_role("alert")).to_contain_text(re.compile("3.*b1a1"))
+    await expect(player.dialog.get_by_role("alert")).to_contain_text(re.compile("3.*a1-b1"))
 
 
 @pytest.mark.parametrize("game", GAMES)

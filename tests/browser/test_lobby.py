@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from sandlot.client import run_bot
+from sandlot.client import serve_bot
 from tests.browser.visitor import Visitor
 
 
@@ -91,7 +91,7 @@ async def test_an_open_game_is_joined_from_the_lobby_and_tv_moves_on_when_it_end
 
 async def test_an_outside_bot_is_labelled_and_can_be_challenged(visit, site):
     bot = asyncio.create_task(
-        run_bot(site, lambda room: room["state"]["legal"][0], name="Firsty", games=["streaks"])
+        serve_bot(site, lambda state: state.legal[0], name="Firsty", games=["streaks"])
     )
     try:
         player = await visit()

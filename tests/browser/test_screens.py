@@ -15,7 +15,7 @@ PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 740, "height": 360}}
     "device", [SMALL_PHONE, {**DESKTOP, "color_scheme": "dark"}], ids=["small phone, light", "desktop, dark"]
 )
 async def test_no_screen_has_a_fault(visit, site, device):
-    me, requested = await visit(**device, reduced_motion="reduce"), []
+    me, requested = await visit(**device), []
     me.page.on("request", lambda request: requested.append(request.url))
     faults = {screen: await me.faults() async for screen in tour(me, await visit())}
     assert {screen: found for screen, found in faults.items() if found} == {}

@@ -59,7 +59,7 @@ async def tour(me: Visitor, friend: Visitor) -> AsyncIterator[str]:
 
     for name, path, selector in (
         ("analysis", "/analysis?game=streaks&moves=t1", ".ranking button"),
-        ("lessons", "/learn", ".rows"),
+        ("lessons", "/learn", ".rows li"),
         ("lesson", f"/learn/streaks/{GAMES['streaks'].lessons[0].id}", ".coach p"),
         ("lobby", "/lobby", ".list-programs *"),
         ("tv", "/tv", "h1"),

@@ -20,13 +20,20 @@ AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
+# Each window would otherwise build an address bar out of web pages, which doubles the cost of a visitor.
+UNWANTED_FEATURES = (
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "WebUIReloadButton", "PreloadTopChromeWebUI"),
+    *("SpareRendererForSitePerProcess", "HttpsUpgrades", "MediaRouter", "OptimizationHints", "Translate"),
+)
+
 Mover = Callable[[Page, str, str], Awaitable[None]]
 
 
 async def launch_chromium(playwright: Playwright) -> Browser:
-    """The Chromium on PATH. To it `sandlot.test` is this computer, but not a secure context as localhost is."""
+    """The Chromium on PATH. To it `sandlot.test` is this computer, but not a secure context."""
     program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     flags = ["--host-resolver-rules=MAP sandlot.test 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
     return await playwright.chromium.launch(executable_path=program, args=flags)
 
 
@@ -97,14 +104,12 @@ class Visitor:
     async def leaves(self, room_id: str) -> None:
         await expect(self.table).not_to_have_attribute("data-room", room_id)
 
-    async def play(self, move: str | None = None, mover: Mover = play_move) -> str:
+    async def play(self, move: str | None = None, mover: Mover = play_move) -> None:
         """Make a move, by default the first legal one, and wait until the server has it."""
-        await self.sees(active="true")
-        room = await self.room()
-        move = move or room["state"]["legal"][0]
-        await mover(self.page, room["game"], move)
-        await expect(self.table).not_to_have_attribute("data-moves", str(len(room["moves"])))
-        return move
+        ready = self.page.locator('.play[data-active="true"]')
+        shown = await ready.evaluate("(table) => ({ ...table.dataset })")
+        await mover(self.page, shown["game"], move or (await self.room())["state"]["legal"][0])
+        await expect(self.table).not_to_have_attribute("data-moves", shown["moves"])
 
     async def play_out(self, choose: Callable | None = None, mover: Mover = play_move) -> dict[str, Any]:
         """Play against a bot, or both sides, to the end. Returns the finished room."""

@@ -119,8 +119,10 @@ export function announce(/** @type {string} */ text) {
 
 export function toast(/** @type {string} */ text) {
   const line = h('p', text);
-  (document.querySelector('dialog[open] [role=alert]') ?? byId('toast')).replaceChildren(line);
-  setTimeout(() => line.remove(), 5000);
+  // A dialog hides the rest of the page, from screen readers too.
+  const inDialog = document.querySelector('dialog[open] [role=alert]');
+  (inDialog ?? byId('toast')).replaceChildren(line);
+  if (!inDialog) setTimeout(() => line.remove(), 5000);
 }
 
 /** @param {any} error */

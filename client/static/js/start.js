@@ -144,7 +144,7 @@ export async function askTerms(title, picked, submit, only) {
           picked,
           'level',
           game.levels.map((_, index) => index + 1),
-          (level) => levelName(game.id, level),
+          (level) => levelName(game.id, level, `${level}`),
         ),
       'seat' in picked &&
         picked.opponent !== 'local' &&

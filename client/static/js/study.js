@@ -25,7 +25,7 @@ export function fromQuery(query, known) {
 }
 
 /**
- * A value, short enough for the board. Estimates carry a tilde.
+ * A value in brief. Estimates carry a tilde.
  * @type {(game: string, value: number, exact: boolean) => string}
  */
 export function valueName(game, value, exact) {

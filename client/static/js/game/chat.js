@@ -50,8 +50,7 @@ export function attach(view) {
   const line = (said) =>
     h(
       said.seat === null ? 'p.quiet' : 'p',
-      h('b', h('bdi', said.name)),
-      ' ',
+      h('b', h('bdi', said.name), ':'), ' ',
       h('bdi', worded(said.phrase, said.text)),
     );
 

@@ -74,6 +74,8 @@ export class Stage {
     if (scene.state !== this.#scene?.state) this.#reply.textContent = '';
     this.#scene = scene;
     this.board.show(scene);
+    const { width = 1, height = 1 } = this.area.querySelector('svg')?.viewBox.baseVal ?? {};
+    /** @type {HTMLElement} */ (this.area.closest('.play')).style.setProperty('--shape', `${height / width}`);
     return scene;
   }
 

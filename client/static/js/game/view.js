@@ -58,12 +58,12 @@ export class View {
     const { area, status, entry } = this.stage;
     this.element = h(
       '.play',
-      { 'data-room': room.id, 'data-mode': room.mode },
+      { 'data-room': room.id, 'data-game': room.game, 'data-mode': room.mode },
       h('h1.unseen', terms(room)),
       h(
         '.table',
         h('.players', top, seats),
-        h('.main', area, h('.controls', status, notices, actions, entry)),
+        h('.main', area, h('.controls', status, actions, notices, entry)),
       ),
       h('.aside', side, chat),
     );
@@ -114,7 +114,7 @@ export class View {
       options: room.options,
       active: myTurn && !pending && this.ply === null,
       me: room.mode === 'local' ? firstPlayer(room) : seat,
-      last: room.moves.slice(turnBegan, ply),
+      last: room.moves.slice(Math.max(turnBegan, room.daily ? room.start : 0), ply),
       pending: pending && room.state.legal.includes(pending.move) ? pending.move : null,
       hint: this.hint,
       ...(room.mode === 'local' && { cheer: room.state.result?.winner }),

@@ -15,7 +15,10 @@ import { gameName, optionName } from '../words.js';
 /** Stepping through a game asks the engine only where the player stops. */
 const SETTLE_AFTER = 250;
 
-const open = (/** @type {Line} */ line) => go(`analysis${toQuery(line)}`);
+/** On the board there is room for a number, or for a word's first letter. */
+const abridged = (/** @type {string} */ name) => (/\d/.test(name) ? name : name[0]);
+
+const open =  (/** @type {Line} */ line) => go(`analysis${toQuery(line)}`);
 
 /** @param {Line} line */
 function paste({ game, options }) {
@@ -121,16 +124,13 @@ export async function mount(visit) {
     const state = line.states[at];
     const { best = null, value, exact, moves: weights = {}, error } = answers.get(`${here().moves}`) ?? {};
     const ranked = Object.entries(weights).sort(([, a], [, b]) => b.value - a.value);
-    const values = Object.fromEntries(
-      ranked.map(([move, each]) => [move, valueName(game, each.value, each.exact)]),
-    );
+    const values = ranked.map(([move, each]) => [move, valueName(game, each.value, each.exact)]);
     const scene = stage.show({
       state,
       options,
       active: !state.result,
       last: here().moves.slice(-1),
-      hint: best,
-      values,
+      hint: best, values: Object.fromEntries(values.map(([move, name]) => [move, abridged(name)])),
     });
     const side = (/** @type {number} */ seat) => stage.module.sideName(seat, scene, t);
     if (state.result) {
@@ -153,7 +153,7 @@ export async function mount(visit) {
     patch(panel, h('p', error ? explain(error) : finding || (!state.result && t('analysis.thinking'))));
     patch(
       ranking,
-      Object.entries(values).map(([move, label]) => button([move, ' ', h('b', label)], () => play(move))),
+      values.map(([move, label]) => button([move, ' ', h('b', label)], () => play(move))),
     );
     list.update(line.moves, line.states, at);
   }

@@ -5,7 +5,7 @@ import { choice } from '../choice.js';
 import { art, button, dialog, h, link, patch, setTitle } from '../dom.js';
 import { t } from '../i18n.js';
 import { recall, remember } from '../prefs.js';
-import { keepFresh, roomList } from '../rooms.js';
+
 import { go } from '../router.js';
 import { api, greeted, listGames, me, socket } from '../session.js';
 import { CLOCKS, customGame, findOpponent, startRoom } from '../start.js';
@@ -102,6 +102,7 @@ export async function mount({ root, signal }) {
 
   await greeted;
   showName(name);
+  const { keepFresh, roomList } = await import('../rooms.js');
   keepFresh(async () => {
     const [{ rooms }, lobby] = await Promise.all([socket.request('rooms'), api('lobby')]);
     mine.hidden = !rooms.length;

@@ -96,7 +96,7 @@ export async function mount(visit) {
       ' ',
       coaching(row),
       ' ',
-      h('span.quiet', t('review.better', { move: row.best })),
+      h('span.quiet.whole', t('review.better', { move: row.best })),
     ];
     patch(panel, h('p', better || (row && t(row.move === row.best ? 'review.best' : 'review.fine'))));
     patch(

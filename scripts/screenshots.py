@@ -1,0 +1,44 @@
+"""Make the README's pictures: each game on a phone, in mid-play.
+
+Run from the checkout: python -m scripts.screenshots
+"""
+
+import asyncio
+import tempfile
+
+from playwright.async_api import async_playwright
+
+from tests.browser.visitor import PHONE, Visitor, launch_chromium, seat_two, shortest_game
+from tests.harness import ROOT, Server
+
+# How far into a known game each picture is taken.
+MOVES = {"dara": 26, "dots": 18, "streaks": 4}
+
+
+async def photograph(site: str) -> None:
+    async with async_playwright() as playwright:
+        browser = await launch_chromium(playwright)
+        players = [await Visitor.arrive(browser, site, **PHONE, reduced_motion="reduce") for _ in range(2)]
+        for player, name in zip(players, ("Ayşe", "Musa"), strict=True):
+            await player.rename(name)
+        for game, count in MOVES.items():
+            await seat_two(players[0], players[1], game)
+            for move in shortest_game(game)[:count]:
+                await players[(await players[0].room())["state"]["turn"]].play(move)
+            mover = players[(await players[0].room())["state"]["turn"]]
+            await mover.sees(active="true")
+            await mover.page.mouse.move(0, 0)
+            await mover.page.screenshot(path=ROOT / f"docs/images/{game}.png", clip={"x": 0, "y": 0, "width": 360, "height": 640})
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(folder).start()
+        try:
+            asyncio.run(photograph(server.url))
+        finally:
+            server.stop()
+
+
+if __name__ == "__main__":
+    main()
