@@ -28,12 +28,8 @@ STYLES = (
 DEFAULT_LANGUAGE = "en"
 FOR_EVER = "public, max-age=31536000, immutable"
 
-# The first part of a path, and the modules that draw it where they are not js/screens/<that part>.js.
-SCREENS = {
-    "": ("js/screens/home.js",),
-    **dict.fromkeys(("r", "g", "solo", "daily"), ("js/screens/game.js", "js/game/view.js")),
-    "u": ("js/screens/profile.js",),
-}
+GAME_SCREENS = ("r", "g", "solo", "daily")
+SCREEN_NAMES = {"": "home", "u": "profile"}
 
 
 class Preview(NamedTuple):
@@ -60,9 +56,7 @@ class Page:
     ) -> web.Response:
         """The page under the path prefix `base`. `game` names the board that it is about to need."""
         screen = request.path.removeprefix(base).lstrip("/").split("/")[0]
-        game = DAILY_GAME.id if screen == "daily" else game or request.match_info.get("game")
-        # The board is the largest part, and the link is at its idlest during the first round trip.
-        entries = (f"boards/{game}.js", "js/main.js", *SCREENS.get(screen, (f"js/screens/{screen}.js",)))
+        entries = _entries(screen, game or request.match_info.get("game"))
         document = self._document(base, self._language(request), entries, preview)
         response = self._respond(request, document, "no-cache")
         response.headers["Vary"] = "Accept-Encoding, Accept-Language"
@@ -117,6 +111,18 @@ class Page:
         if "gzip" in request.headers.get("Accept-Encoding", "") and len(asset.gzipped) < len(asset.body):
             return web.Response(body=asset.gzipped, headers={**headers, "Content-Encoding": "gzip"})
         return web.Response(body=asset.body, headers=headers)
+
+
+def _entries(screen: str, game: str | None) -> tuple[str, ...]:
+    """The modules that draw the screen whose path begins with `screen`, the most urgent first.
+
+    Six connections bring seven files in the first round trip and six in the second. For a game, the first
+    seven are enough to ask for the room, and the next six to draw it.
+    """
+    if screen not in GAME_SCREENS:
+        return "js/router.js", f"js/screens/{SCREEN_NAMES.get(screen, screen)}.js", "js/frame.js"
+    board = f"boards/{DAILY_GAME.id if screen == 'daily' else game}.js"
+    return "js/router.js", "js/screens/game.js", board, "js/game/view.js", "js/game/seats.js", "js/frame.js"
 
 
 def _preview_tags(preview: Preview) -> str:

@@ -160,3 +160,10 @@ async def test_after_a_deploy_the_page_reloads_itself_but_only_between_games(vis
     await guest.resign()
     await expect(root).not_to_have_attribute("data-build", "older")
     await expect(host.headline).to_contain_text("You won!")
+
+
+async def test_a_part_of_the_page_that_the_link_loses_is_fetched_again(visit):
+    player = await visit()
+    await player.page.route("**/game/actions.js", lambda route: route.abort(), times=1)
+    await player.open("/solo/dots")
+    await expect(player.control("Undo")).to_be_visible()

@@ -85,8 +85,8 @@ async def test_the_html_carries_the_browsers_language(http, accepted, language):
 
 async def test_only_this_builds_files_are_cached_for_good(http):
     own, other = (
-        await http.get(f"/static/{PAGE.build}/js/main.js"),
-        await http.get("/static/0123456789/js/main.js"),
+        await http.get(f"/static/{PAGE.build}/js/router.js"),
+        await http.get("/static/0123456789/js/router.js"),
     )
     assert "immutable" in own.headers["Cache-Control"]
     assert own.headers["Content-Encoding"] == "gzip"

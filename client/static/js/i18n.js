@@ -1,18 +1,17 @@
 /** The sentences, in the player's language. */
 
 /** @import { Message } from './types.js' */
-import { recall } from './prefs.js';
-import { site } from './session.js';
+import { recall, site } from './session.js';
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\u202e]/;
 
 /** @type {Record<string, string>} */
 let catalogue = JSON.parse(document.getElementById('catalogue')?.textContent ?? '{}');
 
-/** The HTML brings the browser's language. This fetches another, if the player chose one. */
+/** Changes to the language that the player chose. */
 export async function loadLanguage() {
   const chosen = recall('language');
-  if (!chosen || chosen === document.documentElement.lang) return;
+  if (chosen === document.documentElement.lang) return;
   catalogue = await (await fetch(`${site.static}locales/${chosen}.json`)).json();
   document.documentElement.lang = chosen;
 }

@@ -1,9 +1,9 @@
-/** Turns the address into a screen. */
+/**
+ * Where the page starts: turns the address into a screen.
+ * It imports nothing that draws, so that on a slow link a room is asked for while the rest downloads.
+ */
 
-import { button, byId, h, link, setTitle } from './dom.js';
-import { explain, t } from './i18n.js';
-import { recall, remember } from './prefs.js';
-import { me, site } from './session.js';
+import { me, recall, remember, site, socket } from './session.js';
 
 /**
  * The first part of a path, and its screen where that has another name.
@@ -11,25 +11,31 @@ import { me, site } from './session.js';
  */
 const SCREENS = { '': 'home', r: 'game', g: 'game', solo: 'game', daily: 'game', u: 'profile' };
 
+const main = /** @type {HTMLElement} */ (document.querySelector('main'));
+
 /** @type {AbortController | undefined} */
 let visit;
 
 /** A screen sets `busy` while a reload would interrupt the player. */
 export const current = { busy: false };
 
-/**
- * After a deploy, loads the new page unless the player is in the middle of something.
- * Returns whether it did.
- */
-export function refreshIfStale() {
-  // Mid-deploy, an old node may answer the reload: so at most one try in half a minute.
-  const tried = Date.now() - recall('reloaded') < 30000;
-  if (!me.build || me.build === site.build || tried || current.busy || document.querySelector('dialog'))
-    return false;
+/** At most once in half a minute, since a reload may cure nothing. Returns whether it reloads. */
+function reload() {
+  if (Date.now() - recall('reloaded') < 30000) return false;
   remember('reloaded', Date.now());
   location.reload();
   return true;
 }
+
+/** After a deploy, loads the new page unless the player is in the middle of something. */
+export const refreshIfStale = () =>
+  me.build && me.build !== site.build && !current.busy && !document.querySelector('dialog') && reload();
+
+/**
+ * For a module that a bad link lost. Browsers never ask for it again, so this reloads once the server answers.
+ * @returns {Promise<unknown>}
+ */
+export const recover = () => socket.request('ping').then(reload, recover);
 
 /** Changes the address but not the screen. */
 export const relabel = (/** @type {string} */ path) => history.replaceState(null, '', site.base + path);
@@ -43,7 +49,7 @@ export function go(path) {
 export async function show() {
   const first = !visit;
   visit?.abort();
-  visit = new AbortController();
+  const { signal } = (visit = new AbortController());
   current.busy = false;
   for (const box of document.querySelectorAll('dialog')) {
     box.close();
@@ -51,30 +57,37 @@ export async function show() {
   }
   if (refreshIfStale()) return;
 
-  const { signal } = visit;
   const path = location.pathname.slice(site.base.length).split('/');
   const query = new URLSearchParams(location.search);
   const name = query.has('review') ? 'review' : (SCREENS[path[0]] ?? path[0]);
-  const root = h(`.screen.${name}`, h('p.loading', t('loading')));
-  byId('screen').replaceChildren(root);
+  const root = Object.assign(document.createElement('div'), { className: `screen ${name}` });
+  main.replaceChildren(root);
   scrollTo(0, 0);
-  if (!first) byId('screen').focus({ preventScroll: true });
+  if (!first) main.focus({ preventScroll: true });
   try {
+    // The HTML brings the browser's language; one that the player chose may have to be fetched.
+    if (recall('language')) await (await import('./i18n.js')).loadLanguage();
+    import('./frame.js').then((frame) => frame.drawHeader());
     const screen = await import(`./screens/${name}.js`);
     if (!signal.aborted) await screen.mount({ root, path, query, signal });
   } catch (error) {
-    if (!signal.aborted) fail(root, error);
+    if (!signal.aborted) await fail(root, error);
   }
 }
 
-/** @type {(root: HTMLElement, error: any) => void} */
-export function fail(root, error) {
-  if (!error.code) reportError(error);
-  setTitle(t('failed.title'));
-  const ways = h(
-    '.row',
-    link('', t('failed.home'), '.button.primary'),
-    button(t('failed.retry'), () => location.reload()),
-  );
-  root.replaceChildren(h('.card.empty', h('h1', t('failed.title')), h('p', explain(error)), ways));
+/** @type {(root: HTMLElement, error: unknown) => Promise<void>} */
+export const fail = async (root, error) => (await import('./frame.js')).showFailure(root, error);
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const anchor = /** @type {Element} */ (event.target).closest('a:not([download])');
+  if (!anchor || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  go(/** @type {string} */ (anchor.getAttribute('href')).slice(site.base.length));
 }
+
+addEventListener('click', followLink);
+addEventListener('popstate', show);
+socket.on('hello', refreshIfStale);
+socket.on('message', (message) => message.type === 'matched' && go(`r/${message.room.id}`));
+show();

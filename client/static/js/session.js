@@ -1,8 +1,31 @@
-/** Who the player is, and the two ways to the server. */
+/** Who the player is, what this device remembers of them, and the two ways to the server. */
 
 /** @import { Game, Message } from './types.js' */
-import { recall, remember } from './prefs.js';
 import { Socket, refusal } from './socket.js';
+
+/**
+ * Defaults, and the store itself where the browser forbids storage.
+ * @type {Record<string, any>}
+ */
+const fallback = { sound: true, typing: matchMedia('(pointer: fine)').matches };
+
+/** @param {string} name */
+export function recall(name) {
+  try {
+    return JSON.parse(localStorage.getItem(`sandlot.${name}`) ?? 'null') ?? fallback[name];
+  } catch {
+    return fallback[name];
+  }
+}
+
+/** @type {(name: string, value: unknown) => void} */
+export function remember(name, value) {
+  try {
+    localStorage.setItem(`sandlot.${name}`, JSON.stringify(value));
+  } catch {
+    fallback[name] = value;
+  }
+}
 
 /** What the server wrote on the root element. */
 export const site = /** @type {{ base: string, static: string, build: string, languages: string }} */ (

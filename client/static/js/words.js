@@ -6,7 +6,8 @@ import { has, t } from './i18n.js';
 export const gameName = (/** @type {string} */ game) => t(`${game}.name`);
 
 /** @type {(game: string, level: number, unnamed?: string) => string} */
-export const levelName = (game, level, unnamed = t('level', { level })) => has(`${game}.level.${level}`) ? t(`${game}.level.${level}`) : unnamed;
+export const levelName = (game, level, unnamed = t('level', { level })) =>
+  has(`${game}.level.${level}`) ? t(`${game}.level.${level}`) : unnamed;
 
 /** @type {(name: string, value: number) => string} */
 export const optionName = (name, value) => t(`option.${name}.value`, { value });

@@ -5,7 +5,7 @@
 /** @import { View } from './view.js' */
 import { announce, button, confirmed, link, patch } from '../dom.js';
 import { t } from '../i18n.js';
-import { recall, remember } from '../prefs.js';
+import { recall, remember } from '../session.js';
 import { go } from '../router.js';
 import { traits } from '../traits.js';
 

@@ -4,8 +4,7 @@
 /** @import { View } from './view.js' */
 import { attempt, button, h, patch, toast } from '../dom.js';
 import { has, t } from '../i18n.js';
-import { recall, remember } from '../prefs.js';
-import { me, socket } from '../session.js';
+import { me, recall, remember, socket } from '../session.js';
 
 const MOST_LINES = 100;
 const LONGEST_LINE = 200;
@@ -50,7 +49,8 @@ export function attach(view) {
   const line = (said) =>
     h(
       said.seat === null ? 'p.quiet' : 'p',
-      h('b', h('bdi', said.name), ':'), ' ',
+      h('b', h('bdi', said.name), ':'),
+      ' ',
       h('bdi', worded(said.phrase, said.text)),
     );
 

@@ -3,11 +3,10 @@
 /** @import { View } from './view.js' */
 import { button, dialog, h, iconButton, patch } from '../dom.js';
 import { t } from '../i18n.js';
-import { recall, remember } from '../prefs.js';
 import { followProgress, stats } from '../progress.js';
 import { go } from '../router.js';
 import { today } from '../screens/game.js';
-import { site } from '../session.js';
+import { recall, remember, site } from '../session.js';
 import { copyBox } from '../share.js';
 
 const DAY = 86400000;

@@ -16,7 +16,13 @@ export async function sharing(room) {
   return h(
     '.sharing',
     copyBox(t('invite.link'), url),
-    h('.scan', code, local ? h('p.warning', t('invite.local'), ' ', h('code.whole', '--lan')) : h('p.quiet', t('invite.lasts'))),
+    h(
+      '.scan',
+      code,
+      local
+        ? h('p.warning', t('invite.local'), ' ', h('code.whole', '--lan'))
+        : h('p.quiet', t('invite.lasts')),
+    ),
     room.status === 'ended' && [
       h('h3', t('invite.game')),
       copyBox(t('invite.game'), url.replace(/r\/[^/]+$/, `g/${room.id}`)),

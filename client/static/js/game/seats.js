@@ -1,6 +1,5 @@
 /** The two players' cards: who they are, whether they are here, their score and their clock. */
 
-/** @import { Scene } from '../../boards/types.js' */
 /** @import { View } from './view.js' */
 import { art, h, link, patch } from '../dom.js';
 import { t } from '../i18n.js';
@@ -14,12 +13,9 @@ function clockFace(seconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, '0')}`;
 }
 
-/**
- * Fills `element`, and returns the function that redraws it.
- * @param {View} view
- * @param {HTMLElement} element
- */
-export function createSeats({ table, stage, signal }, element) {
+/** @param {View} view */
+export function attach(view) {
+  const { table, stage, slots, signal } = view;
   const cards = [h('.seat'), h('.seat')];
   const clocks = cards.map(() => h('span.clock', { role: 'timer' }));
   const portrait = (/** @type {string} */ name) =>
@@ -61,9 +57,9 @@ export function createSeats({ table, stage, signal }, element) {
     ];
   }
 
-  /** @param {Scene} scene */
-  return (scene) => {
+  view.watch(() => {
     const { room } = table;
+    const { scene } = stage;
     for (const seat of /** @type {const} */ ([0, 1])) {
       const held = room.seats[seat];
       const name = h('bdi', seatName(room, seat));
@@ -87,7 +83,7 @@ export function createSeats({ table, stage, signal }, element) {
       );
       if (room.clock) cards[seat].append(clocks[seat]);
     }
-    if (!element.firstChild) element.append(...(scene.me ? [cards[1], cards[0]] : cards));
+    if (!slots.seats.firstChild) slots.seats.append(...(scene.me ? [cards[1], cards[0]] : cards));
     tick();
-  };
+  });
 }

@@ -5,10 +5,9 @@
 import { choice } from '../choice.js';
 import { h, patch } from '../dom.js';
 import { t } from '../i18n.js';
-import { remember } from '../prefs.js';
 import { followProgress, stats } from '../progress.js';
 import { relabel } from '../router.js';
-import { findGame } from '../session.js';
+import { findGame, remember } from '../session.js';
 import { traits } from '../traits.js';
 import { levelName, optionName } from '../words.js';
 import { nextSolo } from './actions.js';

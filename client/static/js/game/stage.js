@@ -3,7 +3,7 @@
 /** @import { BoardModule, Scene } from '../../boards/types.js' */
 import { announce, dialog, h, iconButton, patch } from '../dom.js';
 import { t } from '../i18n.js';
-import { recall } from '../prefs.js';
+import { recall } from '../session.js';
 import { gameName } from '../words.js';
 
 /** @type {(game: string) => Promise<BoardModule>} */
@@ -33,8 +33,8 @@ export class Stage {
   headline = h('p.headline');
   #reply = h('p.reply');
   #input = h('input', { autocomplete: 'off', autocapitalize: 'off', spellcheck: 'false', maxlength: 40 });
-  /** @type {Scene | undefined} */
-  #scene;
+  /** What the board shows. Set by the first `show`. */
+  scene = /** @type {Scene} */ (/** @type {unknown} */ (null));
 
   /**
    * @param {string} game
@@ -70,9 +70,9 @@ export class Stage {
   /** @param {Partial<Scene> & Pick<Scene, 'state' | 'options'>} given */
   show(given) {
     const blank = { active: false, me: null, last: [], pending: null, hint: null, flaw: null, values: null };
-    const scene = { ...blank, animate: Boolean(this.#scene), ...given };
-    if (scene.state !== this.#scene?.state) this.#reply.textContent = '';
-    this.#scene = scene;
+    const scene = { ...blank, animate: Boolean(this.scene), ...given };
+    if (scene.state !== this.scene?.state) this.#reply.textContent = '';
+    this.scene = scene;
     this.board.show(scene);
     const { width = 1, height = 1 } = this.area.querySelector('svg')?.viewBox.baseVal ?? {};
     /** @type {HTMLElement} */ (this.area.closest('.play')).style.setProperty('--shape', `${height / width}`);
@@ -93,8 +93,8 @@ export class Stage {
 
   /** @type {(text: string, onMove: (move: string) => void) => void} */
   #read(text, onMove) {
-    if (!text || !this.#scene) return;
-    const { state, options, active } = this.#scene;
+    if (!text) return;
+    const { state, options, active } = this.scene;
     let reply = '';
     if (['status', t('entry.status')].some((word) => word.startsWith(text.toLowerCase()))) {
       reply = this.module.describe(state, options, t);

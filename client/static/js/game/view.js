@@ -4,15 +4,16 @@
 /** @import { BoardModule } from '../../boards/types.js' */
 import { complain, h } from '../dom.js';
 import { has, t } from '../i18n.js';
-import { current, fail, refreshIfStale } from '../router.js';
+import { current, fail, recover, refreshIfStale } from '../router.js';
 import { firstPlayer, seatName, terms, verdict } from '../words.js';
-import { createSeats } from './seats.js';
+
 import { Stage, loadBoard } from './stage.js';
 
 /** The modules in this folder that a room needs. Each exports `attach(view)`. */
 function partsFor(/** @type {Table} */ { room }) {
   const social = room.mode === 'friend' || room.mode === 'queue';
   return [
+    'seats',
     'actions',
     'voice',
     ...(room.status === 'waiting' ? ['invite'] : []),
@@ -28,6 +29,7 @@ export class View {
   /** The places that the parts fill. */
   slots = {
     top: h('.top'),
+    seats: h('.seats'),
     notices: h('.notices'),
     actions: h('.actions'),
     side: h('.side'),
@@ -40,7 +42,6 @@ export class View {
   ply = null;
   /** @type {string | null} */
   hint = null;
-  #drawSeats;
 
   /** @param {Table} table  @param {BoardModule} module  @param {AbortSignal} signal */
   constructor(table, module, signal) {
@@ -53,8 +54,8 @@ export class View {
       room.seats[room.state.turn]?.bot &&
       table.send('hurry').catch(() => {});
     this.stage = new Stage(room.game, module, { onMove: (move) => table.play(move), onTap }, signal);
-    const seats = h('.seats');
-    const { top, notices, actions, side, chat } = this.slots;
+
+    const { top, seats, notices, actions, side, chat } = this.slots;
     const { area, status, entry } = this.stage;
     this.element = h(
       '.play',
@@ -67,7 +68,7 @@ export class View {
       ),
       h('.aside', side, chat),
     );
-    this.#drawSeats = createSeats(this, seats);
+
     table.on(
       'event',
       (event) => (event.state || event.type === 'snapshot') && (this.ply = this.hint = null),
@@ -121,7 +122,7 @@ export class View {
       ...(room.daily && { cheer: room.state.result?.reason === 'boxes' ? seat : null }),
       ...(this.ply !== null && { animate: false }),
     });
-    this.#drawSeats(scene);
+
     if (this.ply === null) this.stage.say(...this.summary);
     else this.stage.say(t('moves.at', { ply, total: room.moves.length }));
     Object.assign(this.element.dataset, {
@@ -152,7 +153,7 @@ export function present(table, root, signal) {
     root.replaceChildren(view.element);
     if (focused) view.stage.focus(focused.matches('.entry *'));
     for (const name of partsFor(table)) {
-      import(`./${name}.js`).then((part) => here.aborted || part.attach(view)).catch(complain);
+      import(`./${name}.js`).then((part) => here.aborted || part.attach(view), recover).catch(complain);
     }
   }
 

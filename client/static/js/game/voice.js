@@ -5,8 +5,7 @@
 import { playSound, soundFor } from '../../boards/sound.js';
 import { announce, button, icon, setTitle, toast } from '../dom.js';
 import { explain, t } from '../i18n.js';
-import { recall, remember } from '../prefs.js';
-import { site } from '../session.js';
+import { recall, remember, site } from '../session.js';
 import { gameName, seatName, terms } from '../words.js';
 import { offerText } from './notices.js';
 

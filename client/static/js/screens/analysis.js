@@ -18,7 +18,7 @@ const SETTLE_AFTER = 250;
 /** On the board there is room for a number, or for a word's first letter. */
 const abridged = (/** @type {string} */ name) => (/\d/.test(name) ? name : name[0]);
 
-const open =  (/** @type {Line} */ line) => go(`analysis${toQuery(line)}`);
+const open = (/** @type {Line} */ line) => go(`analysis${toQuery(line)}`);
 
 /** @param {Line} line */
 function paste({ game, options }) {
@@ -130,7 +130,8 @@ export async function mount(visit) {
       options,
       active: !state.result,
       last: here().moves.slice(-1),
-      hint: best, values: Object.fromEntries(values.map(([move, name]) => [move, abridged(name)])),
+      hint: best,
+      values: Object.fromEntries(values.map(([move, name]) => [move, abridged(name)])),
     });
     const side = (/** @type {number} */ seat) => stage.module.sideName(seat, scene, t);
     if (state.result) {

@@ -2,7 +2,7 @@
 
 /** @import { Message, Visit } from '../types.js' */
 import { Table } from '../game/table.js';
-import { recall } from '../prefs.js';
+import { recall } from '../session.js';
 import { fail, relabel } from '../router.js';
 
 /** The player's own calendar day, and its distance from UTC in minutes. */

@@ -4,10 +4,9 @@
 import { choice } from '../choice.js';
 import { art, button, dialog, h, link, patch, setTitle } from '../dom.js';
 import { t } from '../i18n.js';
-import { recall, remember } from '../prefs.js';
 
-import { go } from '../router.js';
-import { api, greeted, listGames, me, socket } from '../session.js';
+import { go, recover } from '../router.js';
+import { api, greeted, listGames, me, recall, remember, socket } from '../session.js';
 import { CLOCKS, customGame, findOpponent, startRoom } from '../start.js';
 import { clockName, gameName, optionName } from '../words.js';
 
@@ -110,6 +109,11 @@ export async function mount({ root, signal }) {
     patch(live, roomList(lobby.playing.slice(0, MOST_LIVE), t('lobby.none_playing')));
   }, signal);
   // The link is idle while the player reads, so the game screen can come now.
-  for (const path of ['./game.js', '../game/view.js', ...games.map(({ id }) => `../../boards/${id}.js`)])
-    import(path).catch(() => {});
+  for (const path of [
+    './game.js',
+    '../game/view.js',
+    '../game/seats.js',
+    ...games.map(({ id }) => `../../boards/${id}.js`),
+  ])
+    import(path).catch(recover);
 }

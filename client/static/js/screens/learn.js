@@ -4,8 +4,7 @@
 import { bullets, showHelp } from '../game/stage.js';
 import { art, button, complain, h, link, patch, setTitle } from '../dom.js';
 import { t } from '../i18n.js';
-import { recall, remember } from '../prefs.js';
-import { api, findGame, listGames } from '../session.js';
+import { api, findGame, listGames, recall, remember } from '../session.js';
 import { startRoom } from '../start.js';
 import { coaching, fromQuery, openStudy } from '../study.js';
 import { gameName } from '../words.js';

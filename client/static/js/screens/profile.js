@@ -27,7 +27,8 @@ export async function mount({ root, path: [, id] }) {
   setTitle(player.name);
   const cards = games.map(({ id: game }) => {
     const rated = player.ratings[game];
-    const rating = rated?.games ? [h('b.rating', Math.round(rated.rating)), ' ', t('rating.games', { count: rated.games })]
+    const rating = rated?.games
+      ? [h('b.rating', Math.round(rated.rating)), ' ', t('rating.games', { count: rated.games })]
       : t('rating.none');
     return h(
       'section.card',

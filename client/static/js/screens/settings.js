@@ -3,11 +3,10 @@
 /** @import { Visit } from '../types.js' */
 import { choice } from '../choice.js';
 import { attempt, button, confirmed, dialog, h, link, setTitle, toast } from '../dom.js';
-import { loadLanguage, t } from '../i18n.js';
+import { t } from '../i18n.js';
 import { nameForm } from '../name.js';
-import { recall, remember } from '../prefs.js';
 import { go, show } from '../router.js';
-import { api, greeted, me, signIn, site, socket } from '../session.js';
+import { api, greeted, me, recall, remember, signIn, site, socket } from '../session.js';
 import { copyBox } from '../share.js';
 
 /** @type {(name: string, allowed?: () => Promise<boolean>) => HTMLElement} */
@@ -37,8 +36,7 @@ function languages() {
     ownName,
     async (code) => {
       remember('language', code);
-      await loadLanguage();
-      socket.emit('language');
+
       await show();
     },
   );
