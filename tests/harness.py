@@ -16,6 +16,7 @@ from pathlib import Path
 import aiohttp
 import psutil
 import redis
+from yarl import URL
 
 from sandlot.client import Connection, Refused
 from sandlot.server.store.embedded import find_program
@@ -156,7 +157,7 @@ class Server(Process):
 
     async def http(self, method, path, **settings):
         """The status, and the body as JSON if it is that."""
-        async with aiohttp.request(method, self.url + path, **settings) as response:
+        async with aiohttp.request(method, URL(self.url + path, encoded=True), **settings) as response:
             is_json = response.content_type == "application/json"
             return response.status, await (response.json() if is_json else response.text())
 
@@ -164,6 +165,17 @@ class Server(Process):
         status, body = await self.http("GET", path, **settings)
         assert status == 200, body
         return body
+
+    async def post(self, path, **body):
+        status, answer = await self.http("POST", path, json=body)
+        assert status == 200, answer
+        return answer
+
+    async def review(self, room_id):
+        """The review if it is whole."""
+        status, body = await self.http("GET", f"/api/rooms/{room_id}/review")
+        assert status in (200, 202), body
+        return body if status == 200 else None
 
     async def ended(self, room_id):
         async def over():

@@ -1,0 +1,25 @@
+"""A long fault run: python -m tests.faults --games 3000 --seed 7"""
+
+import asyncio
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from tests.faults.trial import three_nodes, trial
+
+
+@click.command()
+@click.option("--games", type=click.IntRange(1, 100_000), default=1000, show_default=True)
+@click.option("--tables", type=click.IntRange(1, 200), default=24, show_default=True)
+@click.option("--seed", default=1, show_default=True, help="Fixes the moves and the faults, though not their timing.")
+@click.option("--program", help="The redis-server or valkey-server to use.")
+def main(program, **settings):
+    with tempfile.TemporaryDirectory() as folder, three_nodes(Path(folder), program) as (servers, redis):
+        report = asyncio.run(trial(servers, redis, **settings))
+    click.echo(report)
+    sys.exit(bool(report.violations))
+
+
+main()

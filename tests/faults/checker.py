@@ -1,0 +1,124 @@
+"""Compares what every client saw and was promised with what the store holds."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sandlot.games.base import Outing, Result
+from sandlot.games.catalog import GAMES
+
+LASTING = {"room", "player", "games", "shown", "top", "review", "format", "pulse", "nodes"}
+
+
+@dataclass
+class Truth:
+    rooms: dict
+    profiles: dict
+    finished: dict
+    """Each player's finished rooms, oldest first."""
+    leftovers: list
+
+
+def temporary_leftovers(redis):
+    """Keys that are neither meant to last nor set to expire."""
+    keys = (key.decode() for key in redis.scan_iter(count=1000))
+    return [key for key in keys if key.split(":")[2] not in LASTING and redis.ttl(key) == -1]
+
+
+async def read_truth(server, redis, histories):
+    profiles, finished = {}, {}
+    for history in histories:
+        profiles[history.player] = await server.get(f"/api/players/{history.player}")
+        rooms, cursor, headers = [], "", {"Authorization": f"Bearer {history.token}"}
+        while cursor is not None:
+            page = await server.get(f"/api/players/{history.player}/games?limit=100&cursor={cursor}", headers=headers)
+            rooms, cursor = rooms + page["rooms"], page["next"]
+        finished[history.player] = rooms[::-1]
+    ids = [key.decode().split(":")[3] for key in redis.scan_iter("sandlot:*:room:*", count=1000)]
+    rooms = {room_id: await server.get(f"/api/rooms/{room_id}") for room_id in ids}
+    return Truth(rooms, profiles, finished, temporary_leftovers(redis))
+
+
+def check(histories, truth):
+    """Every broken promise, as lines that begin with its kind."""
+    events = {}
+    found = [f"leftover: {key}" for key in truth.leftovers]
+    for history in histories:
+        found += [*_answers(history, truth), *_view(history, truth, events), *_scores(history.player, truth)]
+    return [*found, *_stored_moves(histories, truth)]
+
+
+def _answers(history, truth):
+    for attempt in history.attempts:
+        stored = truth.rooms.get(attempt.room, {"moves": []})["moves"]
+        if attempt.answered and stored[attempt.index : attempt.index + 1] != [attempt.move]:
+            yield f"lost: {attempt}"
+
+
+def _stored_moves(histories, truth):
+    """Each person's stored move is one that they sent for that very position: none is doubled or another's."""
+    sent = {(history.player, a.room, a.index, a.move) for history in histories for a in history.attempts}
+    for room in truth.rooms.values():
+        result = room["state"]["result"]
+        if not result or result["reason"] in ("timeout", "abandoned"):
+            yield f"unfinished: {room['id']} has the result {result}"
+        moves, positions = GAMES[room["game"]].follow(room["options"], room["moves"])
+        for index, move in enumerate(moves):
+            player = room["seats"][positions[index].turn]["id"]
+            if player and (player, room["id"], index, move) not in sent:
+                yield f"unasked: {move} is move {index} of {room['id']}"
+
+
+def _view(history, truth, events):
+    seq, moves, results = {}, {}, {}
+    for message in history.heard:
+        room = message.get("room")
+        if isinstance(room, dict):
+            room_id, state = room["id"], room["state"]
+            if room["seq"] < seq.get(room_id, 0):
+                yield f"backwards: {room_id} went from seq {seq[room_id]} to {room['seq']}"
+            seq[room_id], moves[room_id] = room["seq"], list(room["moves"])
+        elif "seq" in message:
+            room_id, state = room, message.get("state")
+            if message["seq"] != seq.get(room, -2) + 1:
+                yield f"gap: {room} went from seq {seq.get(room)} to {message['seq']}"
+            seq[room] = message["seq"]
+            if events.setdefault((room, message["seq"]), message) != message:
+                yield f"diverged: two events are seq {message['seq']} of {room}"
+            moves.setdefault(room, []).extend([message["move"]] if message["type"] == "moved" else [])
+        else:
+            continue
+        stored = truth.rooms.get(room_id, {"moves": None})["moves"]
+        if stored is None or stored[: len(moves[room_id])] != moves[room_id]:
+            yield f"diverged: {history.player} saw moves in {room_id} that are not stored"
+        if state and state["result"]:
+            results[room_id] = state["result"]
+    for room_id, result in results.items():
+        stored = truth.rooms.get(room_id)
+        if not stored or (result, moves[room_id]) != (stored["state"]["result"], stored["moves"]):
+            yield f"diverged: {history.player} saw another end of {room_id}"
+
+
+def _scores(player, truth):
+    def seat_in(room):
+        return next((index for index, seat in enumerate(room["seats"]) if seat and seat["id"] == player), None)
+
+    own = [room for room in truth.rooms.values() if seat_in(room) is not None]
+    counted = [room for room in own if (room["state"]["result"] or {}).get("reason") not in (None, "aborted")]
+    if Counter(room["id"] for room in counted) != Counter(room["id"] for room in truth.finished[player]):
+        yield f"settled: the history of {player} is not their finished games"
+
+    profile = truth.profiles[player]
+    for game, shown in profile["ratings"].items():
+        seats = [room["seats"][seat_in(room)] for room in counted if room["game"] == game]
+        changes = [seat["change"] for seat in seats if "change" in seat]
+        if shown["games"] != len(changes) or abs(shown["rating"] - 1500 - sum(changes)) > len(changes):
+            yield f"settled: {player} has {shown} in {game} after the changes {changes}"
+
+    ladder = GAMES["dots"].ladder
+    progress = ladder.fresh
+    for room in (room for room in truth.finished[player] if room["mode"] == "solo"):
+        position, seat = GAMES["dots"].replay(room["options"], room["moves"]), seat_in(room)
+        outing = Outing(position, Result(**room["state"]["result"]), seat, room["seats"][1 - seat]["bot"])
+        progress = ladder.settle(ladder.begin(progress, None)[0], outing)
+    if progress != profile["solo"]["dots"]:
+        yield f"settled: {player} has the run {profile['solo']['dots']}, not {progress}"

@@ -1,0 +1,72 @@
+"""One run: three nodes on one Redis, a workload, faults, and then the checker."""
+
+import asyncio
+import contextlib
+from dataclasses import dataclass
+
+from tests.faults.checker import check, read_truth, temporary_leftovers
+from tests.faults.nemesis import Nemesis
+from tests.faults.workload import Workload
+from tests.harness import PATIENCE, Redis, Server, eventually
+
+
+@contextlib.contextmanager
+def three_nodes(folder, program=None):
+    with contextlib.ExitStack() as stack:
+        redis = Redis(folder / "redis", program=program)
+        stack.callback(redis.stop)
+        redis.start()
+        # A frozen node keeps its players from their first move, which must not abort their game.
+        servers = [Server(folder / f"node{n}", redis_url=redis.url, first_move_after=600) for n in range(3)]
+        for server in servers:
+            stack.callback(server.stop)
+            server.start()
+        yield servers, redis
+
+
+@dataclass
+class Report:
+    workload: Workload
+    nemesis: Nemesis
+    violations: list
+
+    @property
+    def histories(self):
+        return [actor.history for actor in self.workload.actors]
+
+    def __str__(self):
+        answered = sum(attempt.answered for history in self.histories for attempt in history.attempts)
+        snapshots = sum(message["type"] == "snapshot" for history in self.histories for message in history.heard)
+        faults = {**self.nemesis.done, "drop_socket": sum(actor.drops for actor in self.workload.actors)}
+        head = f"{self.workload.games} games, {answered} moves answered, {snapshots} snapshots; faults: {faults}"
+        return "\n".join([head, *self.violations[:50], f"{len(self.violations)} violations"])
+
+
+async def _watch_progress(workload):
+    while True:
+        games = workload.games
+        await asyncio.sleep(PATIENCE)
+        stuck = {room.id for actor in workload.actors for room in actor.rooms.values()}
+        assert workload.games > games, f"no game has ended for {PATIENCE} s; the open rooms are {stuck}"
+
+
+async def trial(servers, redis, *, seed, games, tables, trouble=None):
+    """Play at least `games`, and go on until every kind of fault has struck. `trouble` replaces the faults."""
+    workload = Workload([server.url for server in servers], seed, tables=tables)
+    nemesis = Nemesis(servers, redis, seed)
+
+    def enough():
+        return workload.games >= games and (troubling.done() if trouble else nemesis.tried_everything)
+
+    async with workload.seated(), asyncio.TaskGroup() as tasks:
+        progress = tasks.create_task(_watch_progress(workload))
+        troubling = tasks.create_task(trouble(workload) if trouble else nemesis.run(enough))
+        await workload.play(enough)
+        progress.cancel()
+
+    report = Report(workload, nemesis, [])
+    with contextlib.suppress(AssertionError):  # The checker names whatever stays.
+        await eventually(lambda: not temporary_leftovers(redis.client))
+    report.violations = check(report.histories, await read_truth(servers[0], redis.client, report.histories))
+    report.violations += [f"traceback: {server.log}" for server in servers if "Traceback" in server.log]
+    return report
