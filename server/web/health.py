@@ -5,6 +5,7 @@ from prometheus_client import CONTENT_TYPE_LATEST
 
 from sandlot.server import metrics
 from sandlot.server.services.hub import Hub
+from sandlot.server.web import origin
 from sandlot.server.web.replies import reply
 
 
@@ -17,6 +18,8 @@ def routes(hub: Hub) -> list[web.RouteDef]:
         return reply({"status": "ok"})
 
     async def measures(request: web.Request) -> web.Response:
+        if origin.is_forwarded(request, hub.config):
+            raise web.HTTPNotFound  # Monitoring asks each node directly; what comes through the proxy is the public.
         return web.Response(body=metrics.exposition(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     return [web.get("/healthz", alive), web.get("/readyz", ready), web.get("/metrics", measures)]

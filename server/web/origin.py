@@ -29,6 +29,10 @@ def client_address(request: web.BaseRequest, config: Config) -> str:
     return str(ip_network((int(address), 64), strict=False) if isinstance(address, IPv6Address) else address)
 
 
+def is_forwarded(request: web.BaseRequest, config: Config) -> bool:
+    return hdrs.X_FORWARDED_FOR in request.headers and _is_proxy(_parsed(request.remote), config)
+
+
 def is_local(url: str) -> bool:
     """Whether an address works only on the computer that it names."""
     try:

@@ -1,4 +1,3 @@
-import json
 import random
 from collections import Counter
 
@@ -6,6 +5,7 @@ import pytest
 
 from sandlot.games.base import GameError, IllegalMove
 from sandlot.games.catalog import GAMES, find
+from tests.games.contract import check_contract
 from tests.known import vectors
 
 SETUPS = [("dara", {}), ("dots", {"size": 3}), ("dots", {"size": 4}), ("dots", {"size": 5}), ("streaks", {})]
@@ -31,35 +31,6 @@ def test_streaks_sequences_and_complete_games():
         frontier = following
     assert counts == [6, 33, 162, 705, 2646, 8472, 22488, 48588, 81888, 102120, 84000, 34650]
     assert complete == 139_818
-
-
-def check_contract(game, options, games=12):
-    """What every game must hold to, over seeded random playouts."""
-    rng = random.Random(1)
-    seen = set()
-    for _ in range(games):
-        position = game.start(options)
-        assert position.turn == 0
-        for _ in range(1000):
-            legal, view = position.legal(), position.view()
-            assert json.loads(json.dumps(view)) == view
-            assert position.picture()
-            assert len(set(legal)) == len(legal)
-            assert bool(legal) == (position.result is None)
-            for move in rng.sample(sorted(seen - set(legal)), min(8, len(seen - set(legal)))):
-                with pytest.raises(IllegalMove, match=r"\w+ \w+"):
-                    position.play(move)
-            if position.result:
-                break
-            seen.update(legal)
-            move = rng.choice(legal)
-            assert game.spell(f" {move.upper()} ") == move
-            after = position.play(move)
-            assert after == position.play(move) != position
-            assert (position.legal(), position.view()) == (legal, view)
-            assert after.turn in (0, 1)
-            position = after
-        assert position.result.winner in (0, 1, None)
 
 
 @pytest.mark.parametrize(("game", "options"), SETUPS)
@@ -110,9 +81,7 @@ def test_dots_previews_match_what_the_lines_do():
     while position.legal():
         for move in position.legal():
             line, after = position.grid.numbers[move], position.play(move)
-            sides = [
-                (after.drawn & position.grid.masks[box]).bit_count() for box in position.grid.beside[line]
-            ]
+            sides = [(after.drawn & position.grid.masks[box]).bit_count() for box in position.grid.beside[line]]
             assert position.view()["lines"][line] == ("c" if 4 in sides else "g" if 3 in sides else ".")
         position = position.play(rng.choice(position.legal()))
 

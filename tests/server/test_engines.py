@@ -1,0 +1,109 @@
+"""Bots, hints, analysis and reviews, through the server."""
+
+import asyncio
+
+import pytest
+
+from sandlot.games.catalog import GAMES
+from sandlot.server import limits
+from tests.harness import eventually, friends, play_moves, play_out
+from tests.known import vectors
+
+
+@pytest.fixture(scope="module", autouse=True)
+def compiled(server):
+    """The first use on a machine compiles, which may take longer than any one wait allows."""
+    for game in GAMES:
+        asyncio.run(server.post("/api/analysis", game=game))
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_every_level_plays_a_whole_game(game, ann):
+    async def against(level):
+        room = await ann.enter("create", game=game, opponent="bot", level=level, seat=level % 2)
+        assert room["seats"][1 - level % 2] == {"id": None, "name": GAMES[game].bot_name, "bot": level}
+        return (await play_out(room["id"], {level % 2: ann}))["state"]["result"]["winner"] != level % 2
+
+    bot_won = await asyncio.gather(*(against(level) for level in range(1, len(GAMES[game].levels) + 1)))
+    assert bot_won[-1]
+    assert await ann.attempt("create", game=game, opponent="bot", level=len(bot_won) + 1) == "bad_request"
+
+
+async def test_fill_gives_a_waiting_room_a_bot(ann):
+    room = (await ann.enter("create", game="streaks", opponent="friend", seat=1))["id"]
+    await ann.request("fill", room=room, level=3)
+    assert (await ann.expect("seated"))["seats"][0]["bot"] == 3
+    assert (await ann.expect("moved"))["move"] in ("t1", "r1", "l1")
+
+
+async def test_hurry_skips_the_pause_for_one_turn(connect, start_server):
+    guest = await connect(start_server(bot_delay=3600))
+    room = (await guest.enter("create", game="dots", opponent="bot", seat=1))["id"]
+    await guest.request("hurry", room=room)
+    await guest.play(room, (await guest.expect("moved"))["state"]["legal"][0])
+    await guest.request("undo", room=room)
+    assert [event["seat"] for event in guest.all("moved")] == [0, 1]
+
+
+async def test_a_hint_is_a_best_move_and_only_where_helps_are_allowed(ann, bo):
+    known = vectors("dots-solved")[3]
+    room = await ann.enter("create", game="dots", opponent="local", moves=known["moves"])
+    assert (await ann.request("hint", room=room["id"]))["move"] in known["best"]
+    assert await ann.attempt("undo", room=room["id"]) == "not_allowed"
+    assert await ann.attempt("hint", room=await friends(ann, bo)) == "not_allowed"
+
+
+async def test_analysis(server):
+    known = vectors("dots-solved")[4]
+    found = await server.post("/api/analysis", game="dots", options={"size": 3}, moves=known["moves"])
+    assert (found["value"], found["exact"], found["best"] in known["best"]) == (known["value"], True, True)
+    each = (await server.post("/api/analysis", game="streaks", each=True))["moves"]
+    assert {move: value["value"] for move, value in each.items()} == dict(t1=1, t2=-1, r1=1, r2=-1, l1=1, l2=-1)  # noqa: C408
+    status, body = await server.http("POST", "/api/analysis", json={"game": "streaks", "moves": ["t1", "t2"]})
+    assert (status, body["code"], body["message"][:12]) == (400, "illegal_move", "move 2 (t2):")
+
+
+async def test_the_analysis_queue_is_bounded_and_bots_still_move(ann, server):
+    asked = [server.http("POST", "/api/analysis", json={"game": "dara"}) for _ in range(3 * limits.ANALYSIS_QUEUE)]
+    answers = asyncio.gather(*asked)
+    await ann.request("create", game="dara", opponent="bot", level=10, seat=1)
+    await ann.expect("moved")
+    assert {200, 429} <= {status for status, _ in await answers} <= {200, 429, 503}
+
+
+async def test_a_review_is_for_finished_games_and_is_the_same_on_every_node(ann, bo, nodes):
+    room = await friends(ann, bo)
+    status, body = await nodes[0].http("GET", f"/api/rooms/{room}/review")
+    assert (status, body["code"]) == (403, "not_allowed")
+    await play_moves(room, (ann, bo), ["t2"])
+    await ann.request("resign", room=room)
+    review = await eventually(lambda: nodes[0].review(room))
+    (row,) = review["moves"]
+    assert (row["move"], row["seat"], row["value"], row["exact"], row["mark"]) == ("t2", 0, 1, True, "blunder")
+    assert (row["best"][1], review["decided"]) == ("1", 0)
+    assert await nodes[1].review(room) == review
+
+
+async def test_a_long_review_fills_in(ann, bo, server):
+    known = next(known for known in vectors("games") if known["options"] == {"size": 5})
+    room = await friends(ann, bo, "dots", options={"size": 5}, moves=known["moves"][:-1])
+    await play_moves(room, (ann, bo), known["moves"][-1:])
+    status, first = await server.http("GET", f"/api/rooms/{room}/review")
+    assert (status == 202) == (len(first["moves"]) < first["total"])
+    rows = (await eventually(lambda: server.review(room)))["moves"]
+    assert rows[: len(first["moves"])] == first["moves"]
+    assert [row["move"] for row in rows] == known["moves"]
+    assert all(row["exact"] for row in rows[-20:])
+
+
+async def test_the_coach_checks_each_lessons_answer(server):
+    for game in (await server.get("/api/games"))["games"]:
+        assert 3 <= len(game["lessons"]) <= 4
+        for lesson in game["lessons"]:
+            setup, moves = {"game": game["id"], "options": lesson["options"]}, lesson["moves"]
+            found = await server.post("/api/analysis", **setup, moves=moves, each=True)
+            worst = min(found["moves"], key=lambda move: found["moves"][move]["value"])
+            verdicts = [
+                await server.post("/api/coach", **setup, moves=[*moves, move]) for move in (found["best"], worst)
+            ]
+            assert [verdict["right"] for verdict in verdicts] == [True, False], lesson["id"]
