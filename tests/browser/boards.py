@@ -5,6 +5,8 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import Locator, Page
 
+MOST_TARGETS = 60
+
 
 def target(page: Page, name: str) -> Locator:
     """A Dara hole (`c3`), a Dots line (`a1-b1`) or a Streaks wedge (`t2`)."""
@@ -30,6 +32,26 @@ async def play_move(page: Page, game: str, move: str) -> None:
 async def cursor(page: Page) -> str | None:
     """The target that has the focus, if one has."""
     return await page.evaluate("document.activeElement.dataset.target")
+
+
+async def key_move(page: Page, game: str, move: str) -> None:
+    """Make a move with the arrows and Enter, which works only while the focus is on the board."""
+    for name in targets_of(game, move):
+        for _ in range(MOST_TARGETS):
+            here = await cursor(page)
+            if here == name:
+                break
+            await page.keyboard.press(_arrow(game, here, name))
+        await page.keyboard.press("Enter")
+
+
+def _arrow(game: str, here: str, there: str) -> str:
+    """Left and Right alone reach every target in the end; rows make the way shorter."""
+    if game == "dara" and here[1] != there[1]:
+        return "ArrowDown" if here[1] < there[1] else "ArrowUp"
+    if game == "dots":
+        here, there = (line[1] + line[4] + line[0] for line in (here, there))
+    return "ArrowRight" if here < there else "ArrowLeft"
 
 
 async def centre(page: Page, name: str) -> tuple[float, float]:

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from sandlot.games.catalog import GAMES
-from tests.browser.boards import centre, cursor, drag, finger, play_move, target, targets_of
+from tests.browser.boards import centre, cursor, drag, finger, key_move, play_move, target
 from tests.browser.visitor import PHONE, Visitor, shortest_game
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 640}}
@@ -214,18 +214,6 @@ async def test_a_whole_game_against_the_bot_by_keyboard_alone(visit, game):
     page = player.page
     await seat(player, game, opponent="bot", level=1)
     await tab_to_board(page)
-
-    async def key_move(page, game, move):
-        for name in targets_of(game, move):
-            for _ in range(30):
-                here = await cursor(page)
-                if here == name:
-                    break
-                other_row = game == "dara" and here[1] != name[1]
-                down = "ArrowDown" if here[1] < name[1] else "ArrowUp"
-                await keys(page, down if other_row else "ArrowRight" if here < name else "ArrowLeft")
-            await keys(page, "Enter")
-
     await player.play_out(player.decent, key_move)
     await expect(page.locator("[data-board]:focus-within")).to_have_count(1)
     assert await running_animations(page) == []
