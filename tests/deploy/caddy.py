@@ -13,7 +13,6 @@ from tests.tools import need_program
 # These keep Caddy from touching the machine or the network. The idle timeout is a usual one for a proxy.
 _CONFINED = """{
 	admin off
-	persist_config off
 	local_certs
 	skip_install_trust
 	auto_https disable_redirects

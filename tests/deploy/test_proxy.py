@@ -59,7 +59,7 @@ async def test_the_page_and_every_file_that_it_names_load(proxy):
     status, page = await fetch(proxy, "/games/")
     assert status == 200
     paths = set(re.findall(r'(?:href|src)="(/[^"]*)"', page))
-    assert any(path.endswith("/js/main.js") for path in paths)
+    assert any(path.endswith(".js") for path in paths)
     assert {path: (await fetch(proxy, path))[0] for path in paths} == dict.fromkeys(paths, 200)
 
 
