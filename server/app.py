@@ -66,7 +66,9 @@ async def serve(config: Config, listeners: Sequence[socket.socket], on_ready: Ca
         sites = [web.SockSite(runner, listener, backlog=BACKLOG) for listener in listeners]
         for site in sites:
             await site.start()
-        gc.freeze()  # What was imported lives for ever, and need not be walked by each collection.
+        # Few objects here are cyclic garbage, and a full collection walks every socket, so make those rare.
+        gc.freeze()
+        gc.set_threshold(10_000, 10, 5)
         on_ready()
         await stop.wait()
         for site in sites:

@@ -68,8 +68,6 @@ class Room(Struct, frozen=True, omit_defaults=True, dict=True):
     """When the position last changed, or the game began or ended."""
     seen: tuple[float, float]
     """When each seat's owner last sat down or moved."""
-    rev: int = 0
-    """Counts commits, of which some have no event and some have two."""
     seq: int = 0
     private: bool = True
     helps: bool = False

@@ -36,12 +36,12 @@ class Feed:
         self.shown: Stored | None = None
         """The newest write whose events have gone out."""
         self.held: dict[bytes, Commit] = {}
-        self.subscribers: dict[Peer, int] = {}
+        self.subscribers: dict[Peer, bytes] = {}
         """Each with the `rev` of the room that it was given."""
         self.loading = 0
         self.arriving = 0
 
-    def send(self, message: Message, rev: int | None = None) -> None:
+    def send(self, message: Message, rev: bytes | None = None) -> None:
         """To all subscribers, or to those who were given a room older than `rev`."""
         packet = Packet(message)
         # In a crowd the players come first, and the spectators are served between other work.
@@ -71,15 +71,13 @@ class Feeds:
             metrics.ROOMS.inc()
         feed.arriving += 1
         try:
-            if feed.shown is None:
-                await asyncio.shield(self._tasks.once((feed, "load"), lambda: self._load(feed, again=False)))
             # Another's load may have begun before this request did, so it would not do as an answer to it.
-            if stored := await self._store.load(room_id):
-                self.learn(stored)
+            stored = await (self._store.load(room_id) if feed.shown else self._load(feed, again=False))
             if stored is None or feed.latest is None:
                 raise no_such_room()
+            self.learn(stored)
             room = feed.latest.room
-            feed.subscribers[peer] = room.rev
+            feed.subscribers[peer] = feed.latest.rev
             peer.rooms.add(room_id)
             self.on_crowd_changed(room)
             return room
@@ -102,7 +100,7 @@ class Feeds:
         if stored.token == feed.latest.token:
             return feed.latest
         stored = Stored(stored.room.resumed_from(feed.latest.room), stored.token)
-        if stored.room.rev > feed.latest.room.rev:
+        if stored.rev > feed.latest.rev:
             feed.latest = stored
         self._tasks.once((feed, "gap"), lambda: self._mind_gap(feed))
         return stored
@@ -128,45 +126,46 @@ class Feeds:
         while commit := feed.held.pop(feed.shown.token, None):
             before, room = feed.shown.room, commit.stored.room
             feed.shown = commit.stored
-            if room.rev > feed.latest.room.rev:
+            rev = commit.stored.rev
+            if rev > feed.latest.rev:
                 feed.latest = commit.stored
             for event in commit.events:
-                feed.send(event, room.rev)
+                feed.send(event, rev)
             if room.seats is not before.seats and room.seats != before.seats:
                 self.on_crowd_changed(room)
         if feed.held:
-            feed.held = {base: held for base, held in feed.held.items() if held.stored.room.rev > feed.shown.room.rev}
+            feed.held = {base: held for base, held in feed.held.items() if held.stored.rev > feed.shown.rev}
         if feed.held:
             self._tasks.once((feed, "gap"), lambda: self._mind_gap(feed))
 
     async def _mind_gap(self, feed: Feed) -> None:
         while feed.shown and feed.latest and self.by_room.get(feed.id) is feed:
-            awaited = max(stored.room.rev for stored in (feed.latest, *(held.stored for held in feed.held.values())))
-            if awaited <= feed.shown.room.rev:
+            awaited = max(stored.rev for stored in (feed.latest, *(held.stored for held in feed.held.values())))
+            if awaited <= feed.shown.rev:
                 return
             await asyncio.sleep(_GAP_SECONDS)
-            if feed.shown.room.rev < awaited:
+            if feed.shown.rev < awaited:
                 await self._reload(feed)
 
     async def _reload(self, feed: Feed) -> None:
         await insist(lambda: self._load(feed, again=True))
 
-    async def _load(self, feed: Feed, *, again: bool) -> None:
+    async def _load(self, feed: Feed, *, again: bool) -> Stored | None:
         if self.by_room.get(feed.id) is not feed:
-            return
+            return None
         feed.loading += 1
         try:
             stored = await self._store.listen(feed.id, lambda payload: self._heard(feed, payload), again=again)
+            if stored and (feed.shown is None or (again and not self._leads_to(feed, stored))):
+                self._start_from(feed, stored)
         finally:
             feed.loading -= 1
-        if stored is None:
-            feed.held.clear()
-            return
-        if feed.shown is None or not self._leads_to(feed, stored):
-            self._start_from(feed, stored)
-        self._show_held(feed)
-        if feed.subscribers:
+            self._show_held(feed)
+        if stored is None:  # It has expired, and nothing more will come.
+            feed.held, feed.shown = {}, feed.latest
+        elif again and feed.subscribers:
             self.on_crowd_changed(stored.room)
+        return stored
 
     def _leads_to(self, feed: Feed, stored: Stored) -> bool:
         """Whether the commits in hand take the subscribers to `stored` with no gap."""
@@ -180,7 +179,7 @@ class Feeds:
         feed.shown = feed.latest = stored
         if feed.subscribers:
             metrics.SNAPSHOTS.inc()
-            feed.subscribers = dict.fromkeys(feed.subscribers, stored.room.rev)
+            feed.subscribers = dict.fromkeys(feed.subscribers, stored.rev)
             feed.send({"type": "snapshot", "room": views.whole(stored.room, self._pulse.now())})
 
     def _heard(self, feed: Feed, payload: bytes) -> None:

@@ -54,7 +54,7 @@ class Presence:
     async def _report(self, room: Room) -> None:
         now = await self._pulse.true_now()
         feed = self._feeds.by_room.get(room.id)
-        if feed and feed.latest and feed.latest.room.rev > room.rev:
+        if feed and feed.latest and feed.latest.room.seq > room.seq:
             room = feed.latest.room
         here = [peer.player.id for peer in feed.subscribers] if feed else []
         first, second = (seat is not None and seat.player in here for seat in room.seats)

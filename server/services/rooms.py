@@ -104,7 +104,7 @@ class Rooms:
                 room = stored.room
             if room is not stored.room:
                 try:
-                    commit = await self._store.commit(stored, room.but(rev=room.rev + 1), events, now)
+                    commit = await self._store.commit(stored, room, events, now)
                 except Conflict as conflict:
                     metrics.CONFLICTS.inc()
                     stored, loaded = conflict.current and self._feeds.learn(conflict.current), True

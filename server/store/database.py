@@ -2,7 +2,9 @@
 
 import asyncio
 import hashlib
+import itertools
 import re
+import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from importlib.resources import files
 from typing import Any
@@ -15,6 +17,7 @@ from sandlot.server.store.address import Address
 from sandlot.server.store.link import Argument, Link
 from sandlot.server.store.mesh import OPEN_ERRORS, Mesh
 
+UNIQUE_BYTES = 12
 _REPLICA_WAIT_MS = 800
 
 
@@ -35,7 +38,7 @@ class Database:
         self._commands.on_reopen = self._listen_anew
         self._listener.on_reopen = self._resubscribe
         self._confirming: dict[int, asyncio.Future[None]] = {}
-        self._revisions = int.from_bytes(self.node[:6].encode()) << 40
+        self._uniques = itertools.count(secrets.randbits(8 * UNIQUE_BYTES - 1))
         self.call = self._commands.call
 
     async def __aenter__(self) -> "Database":
@@ -55,10 +58,9 @@ class Database:
         await self._commands.close()
         await self._listener.close()
 
-    def revision(self) -> bytes:
-        """A token that no other write has. A counter alone could repeat after a failover."""
-        self._revisions += 1
-        return self._revisions.to_bytes(11)
+    def unique(self) -> bytes:
+        """Bytes that no other write has. A room's own count of writes could repeat after a failover."""
+        return next(self._uniques).to_bytes(UNIQUE_BYTES)
 
     def run(self, script: str, group: int, names: Sequence[str], *arguments: Argument) -> Awaitable[Any]:
         return self.call(group, "EVALSHA", self._digests[script], len(names), *names, *arguments)

@@ -14,18 +14,24 @@ from sandlot.server.core.room import Room
 from sandlot.server.core.views import Message
 from sandlot.server.store import keys
 from sandlot.server.store.codec import encode, read_room
-from sandlot.server.store.database import Database
+from sandlot.server.store.database import UNIQUE_BYTES, Database
 from sandlot.server.store.link import Argument
 
 LISTS = ("waiting", "playing")
 _FAR_SECONDS = 60
-_TOKEN_BYTES = 11
+_REV_BYTES = 4
+_TOKEN_BYTES = _REV_BYTES + UNIQUE_BYTES
 
 
 class Stored(NamedTuple):
     room: Room
     token: bytes
-    """Names this very write of the room."""
+    """Names this very write of the room: how many came before it, then something that no other write has."""
+
+    @property
+    def rev(self) -> bytes:
+        """Orders a room's writes, of which some have no event and some have two."""
+        return self.token[:_REV_BYTES]
 
 
 class Commit(NamedTuple):
@@ -50,7 +56,7 @@ class RoomStore:
         """Store a new room, unless it is there already."""
         shard, key = keys.key("room", room.id)
         token, data = await self._db.run(
-            "room_open", shard, _keys(shard, key), self._db.revision(), encode(room), *_upkeep(room)
+            "room_open", shard, _keys(shard, key), bytes(_REV_BYTES) + self._db.unique(), encode(room), *_upkeep(room)
         )
         await self._db.confirm(shard)
         return Stored(read_room(data).resumed_from(room), token)
@@ -65,7 +71,7 @@ class RoomStore:
     async def commit(self, base: Stored, room: Room, events: Sequence[Message], now: float) -> Commit:
         """Replace `base`, or raise Conflict."""
         shard, key = keys.key("room", room.id)
-        token = self._db.revision()
+        token = (int.from_bytes(base.rev) + 1).to_bytes(_REV_BYTES) + self._db.unique()
         arguments = base.token, token, encode(room), encode(events), self._db.node
         if _upkeep_can_wait(base.room, room, now):
             reply = await self._db.run("room_commit", shard, (key,), *arguments)
