@@ -1,11 +1,12 @@
 """Games as short text: written tidily, and read back however people retype them."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
+
+import msgspec
 
 from sandlot.games import catalog
 from sandlot.games.base import Game, GameError, IllegalMove, Options, Position
@@ -31,6 +32,12 @@ class Record(NamedTuple):
     positions: list[Position]
 
 
+class _JsonRecord(msgspec.Struct):
+    game: str
+    moves: list[str]
+    options: dict[str, int] | None = None
+
+
 def write(game: Game, options: Options, moves: Sequence[str], facts: Mapping[str, str]) -> str:
     """`facts` may hold First, Second, Result, Date and Link, each on one line."""
     head = {"Game": game.id, **{name.title(): value for name, value in options.items()}, **facts}
@@ -43,8 +50,8 @@ def read(text: str, game_id: str | None = None, options: Options | None = None) 
     """Read a text or JSON record. `game_id` and `options` serve where it names none; failing those too, it is
     read as whatever it fits, provided that is one thing."""
     text = text.strip("\ufeff \t\r\n")
-    if re.match(r'\{\s*"', text):
-        return _read_json(text)
+    if found := re.search(r'^[ \t]*\{\s*".*\}', text, re.MULTILINE | re.DOTALL):
+        return _read_json(found[0])
     text = unicodedata.normalize("NFKC", "\n".join(text.splitlines())).lower().replace("i̇", "i").translate(_DASHES)
     text, named = _take_game(_REMARKS.sub(" ", text))
     games = [catalog.find(chosen)] if (chosen := named or game_id) else list(catalog.GAMES.values())
@@ -59,16 +66,12 @@ def read(text: str, game_id: str | None = None, options: Options | None = None) 
 
 def _read_json(text: str) -> Record:
     try:
-        found = json.loads(text)
-        game = catalog.find(found["game"])
-        options = game.configure(found.get("options") or {})
-        if not isinstance(found["moves"], list) or any(type(value) is not int for value in options.values()):
-            raise TypeError
-        return Record(game, options, *game.follow(options, found["moves"]))
-    except GameError:
-        raise
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise GameError("bad_record", "a JSON record needs `game` and a list of `moves`") from None
+        found = msgspec.json.decode(re.sub(r",\s*(?=[}\]])", "", text), type=_JsonRecord, strict=False)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise GameError("bad_record", f"a JSON record needs `game` and a list of `moves`: {error}") from None
+    game = catalog.find(found.game.strip().lower())
+    options = game.configure(found.options or {})
+    return Record(game, options, *game.follow(options, found.moves))
 
 
 def _take_game(text: str) -> tuple[str, str | None]:

@@ -49,6 +49,12 @@ def test_a_record_reads_back_however_it_is_typed(style):
         ("Dots and Boxes 4x4\nB1 to A1", "dots", {"size": 4}, ["a1-b1"]),
         ("game=dots; size=5; moves=a1a2", "dots", {"size": 5}, ["a1-a2"]),
         ("Game: dara", "dara", {}, []),
+        (
+            '```json\n{"game": " Dots", "options": {"size": "4"}, "moves": ["a1-b1",],}\n```',
+            "dots",
+            {"size": 4},
+            ["a1-b1"],
+        ),
         (json.dumps({"game": "dots", "moves": ["A2 a1"]}), "dots", {"size": 3}, ["a1-a2"]),
     ],
 )
