@@ -5,6 +5,7 @@ import resource
 import statistics
 import time
 from collections.abc import Iterator
+from itertools import pairwise
 
 import click
 import dara_yardstick
@@ -32,18 +33,23 @@ def main() -> None:
 
 
 @main.command()
-@click.option("--games", default=100)
-@click.option("--seconds", default=0.05, help="Level 10's time for a move, by the wall clock.")
-def yardstick(games: int, seconds: float) -> None:
-    """Level 10 against a plain six-turn search."""
-    top = arena.bot(engine, len(GAME.levels), seconds)
-    with click.progressbar(arena.match(Position(), top, dara_yardstick.choose, games, 1), games) as bar:
+@click.option("--level", type=click.IntRange(1, len(engine.LEVELS)), help="Play this level instead.")
+@click.option("--games", type=click.IntRange(1), default=100)
+@click.option("--seconds", default=0.03, help="Level 10's time for a move.")
+def match(level: int | None, games: int, seconds: float) -> None:
+    """Level 10 against the yardstick, a plain six-turn search."""
+
+    def top(position: Position, rng: random.Random) -> str:
+        return think(position, Budget.lasting(engine.thinking_time(position, seconds), timer=CPU), rng).best
+
+    opponent = arena.bot(engine, level, seconds) if level else dara_yardstick.choose
+    with click.progressbar(arena.match(Position(), top, opponent, games, seed=1), games) as bar:
         score = arena.Score.of(bar)
     click.echo(score)
 
 
 @main.command()
-@click.option("--positions", default=21)
+@click.option("--positions", type=click.IntRange(1), default=21)
 def depth(positions: int) -> None:
     """How far a second sees in the sliding phase, where it proves no result."""
     depths: dict[bool, list[int]] = {True: [], False: []}
@@ -68,10 +74,8 @@ def depth(positions: int) -> None:
 def levels() -> None:
     """The time that each level below the top takes for a move."""
     for level in range(1, len(GAME.levels)):
-        times, last = [], time.thread_time()
-        for seed in range(3):
-            for _ in played(level, seed):
-                times.append(-last + (last := time.thread_time()))
+        moments = [time.thread_time() for seed in range(3) for _ in played(level, seed)]
+        times = [end - start for start, end in pairwise(moments)]
         click.echo(f"level {level}: mean {statistics.mean(times) * 1e3:.1f} ms, most {max(times) * 1e3:.1f} ms")
 
 

@@ -27,8 +27,8 @@ LEVELS = (
     Level(4, 1_000, 0.26),
     Level(5, 3_000, 0.19),
     Level(6, 7_000, 0.12),
-    Level(7, 16_000, 0.06),
-    Level(9, 40_000, 0.03),
+    Level(8, 20_000, 0.06),
+    Level(10, 60_000, 0.03),
 )
 
 THRESHOLDS = marks.Thresholds(inaccuracy=0.2, mistake=0.4, blunder=0.7)
@@ -58,9 +58,13 @@ def choose(position: Position, level: int, rng: random.Random, seconds: float) -
 
     from sandlot.games.dara.search import Budget, think
 
-    if level <= len(LEVELS):
-        return think(position, Budget(nodes, turns), rng).best
-    return think(position, Budget.lasting(seconds * (_TAKE_SHARE if position.line else _SEARCH_SHARE)), rng).best
+    budget = Budget(nodes, turns) if level <= len(LEVELS) else Budget.lasting(thinking_time(position, seconds))
+    return think(position, budget, rng).best
+
+
+def thinking_time(position: Position, seconds: float) -> float:
+    """How much of the time allowed for a move the top level searches."""
+    return seconds * (_TAKE_SHARE if position.line else _SEARCH_SHARE)
 
 
 def analyse(position: Position, seconds: float) -> Analysis:
@@ -72,11 +76,13 @@ def analyse(position: Position, seconds: float) -> Analysis:
 
 
 def weigh(position: Position, seconds: float) -> dict[str, Value]:
+    """Best first, so that among proven wins the quickest leads."""
     from sandlot.games.dara.search import Budget, Search, worth
 
     whole = Budget.lasting(seconds)
     scores = Search(position, Budget.lasting(seconds * _SEARCH_SHARE)).run(position.legal()).scores
-    return {move: worth(position, move, scores[move], whole) for move in position.legal()}
+    ranked = sorted(position.legal(), key=lambda move: -scores[move])
+    return {move: worth(position, move, scores[move], whole) for move in ranked}
 
 
 def judge(position: Position, move: str, seconds: float) -> Judgement:

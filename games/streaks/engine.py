@@ -52,7 +52,9 @@ def analyse(position: Position, seconds: float) -> Analysis:
 
 
 def weigh(position: Position, seconds: float) -> dict[str, Value]:
-    return {move: _value(position, move) for move in position.legal()}
+    """Best first, so that among wins the quickest leads."""
+    ranked = sorted(position.legal(), key=lambda move: -solver.score(position, move))
+    return {move: _value(position, move) for move in ranked}
 
 
 def judge(position: Position, move: str, seconds: float) -> Judgement:

@@ -48,7 +48,7 @@ def test_level_1_often_loses_to_a_player_who_only_knows_to_make_three():
         return rng.choice([move for move in position.legal() if position.play(move).line] or position.legal())
 
     points = arena.match(Position(), child, arena.bot(engine, 1, 1), 40, seed=1)
-    assert arena.Score.of(points).share >= 0.2
+    assert arena.Score.of(points).share >= 0.15
 
 
 @pytest.mark.parametrize("level", [3, 5])

@@ -83,7 +83,7 @@ def test_an_estimate_is_never_called_exact_nor_reaches_a_result():
 def test_with_no_time_at_all_a_ready_take_is_still_seen():
     position = board("OO.O.. ...... @..@.@ ...... @..O.@")
     assert engine.choose(position, 10, random.Random(1), 0) == "d1-c1"
-    assert list(engine.weigh(position, 0)) == list(position.legal())
+    assert next(iter(engine.weigh(position, 0))) == "d1-c1"
     assert engine.judge(position, "a1-a2", 0).best == "d1-c1"
 
 
