@@ -16,7 +16,7 @@ from sandlot.games.dots.solver import OutOfTime, Solver
 PROOF_DEPTH = 17
 """The deepest proof worth trying in one second: 42 open lines on 5×5. Each step doubles the cost."""
 FIGHT_DEPTH = 25
-"""Deeper than this, playouts cannot tell one safe line from another."""
+"""Deeper than this the chains have yet to take shape, and any safe line will do."""
 PROOF_SHARE = 0.88
 TASTE_SECONDS = 0.15
 """The most that goes on choosing among lines once the value is proven."""

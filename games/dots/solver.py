@@ -58,7 +58,9 @@ class Solver:
         low, high = self._proven.get(rest, (-boxes, boxes))
         lines, stock = _shelved(rest, self.cells)
         least, most = kernel.recall(_table, lines | self._tag, stock)
-        return max(low, least), min(high, most)
+        # The table may drop an entry at any time; what was known once stays known here.
+        self._proven[rest] = max(low, least), min(high, most)
+        return self._proven[rest]
 
     def span(self, choice: Offer | Outcome) -> tuple[int, int]:
         """The same for an offer or for a line."""
@@ -73,7 +75,7 @@ class Solver:
             lines, stock = _shelved(rest, self.cells)
             answer = _in_time(kernel.reaches(_table, self._state, lines, stock, goal, kernel.STACK))
             low, high = (goal, high) if answer == kernel.YES else (low, goal - 2)
-        self._proven[rest] = low, high
+            self._proven[rest] = low, high
         return goal <= low
 
     def secures(self, choice: Offer | Outcome, goal: int) -> bool:
