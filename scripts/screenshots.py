@@ -28,7 +28,9 @@ async def photograph(site: str) -> None:
             mover = players[(await players[0].room())["state"]["turn"]]
             await mover.sees(active="true")
             await mover.page.mouse.move(0, 0)
-            await mover.page.screenshot(path=ROOT / f"docs/images/{game}.png", clip={"x": 0, "y": 0, "width": 360, "height": 640})
+            await mover.page.screenshot(
+                path=ROOT / f"docs/images/{game}.png", clip={"x": 0, "y": 0, "width": 360, "height": 640}
+            )
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """The address of a server shared by the tests that do not mind one another."""
-    server = Server(tmp_path_factory.mktemp("site"), bot_after=2, away_after=2).start()
+    server = Server(tmp_path_factory.mktemp("site"), bot_after=2, away_after=2, no_warm_up=False).start()
     yield server.url
     server.stop()
     assert "Traceback" not in server.log, server.log

@@ -45,9 +45,7 @@ async def test_turkish_comes_from_the_browser_covers_refusals_and_can_be_switche
     await expect(player.page.locator("html")).to_have_attribute("lang", "en")
 
 
-@pytest.mark.parametrize(
-    ("ask", "field"), [("Code for another device", "Code"), ("New recovery key", "Recovery key")]
-)
+@pytest.mark.parametrize(("ask", "field"), [("Code for another device", "Code"), ("New recovery key", "Recovery key")])
 async def test_a_player_moves_to_another_browser(visit, ask, field):
     old, new = await visit(), await visit()
     await old.open("/solo/dara")

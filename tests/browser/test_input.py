@@ -1,14 +1,12 @@
-"""Whole games by touch, keys and typing, and what a screen reader hears meanwhile."""
+"""Whole games by touch and by typing, and what a screen reader hears meanwhile."""
 
 import re
 
 import pytest
 from playwright.async_api import Page, expect
 
-from tests.browser.boards import target, targets_of
+from tests.browser.boards import key_move, target, targets_of
 from tests.browser.visitor import PHONE, seat_two, shortest_game, type_move
-
-EACH_GAME = pytest.mark.parametrize("game", ["dara", "dots", "streaks"])
 
 
 async def tap_move(page: Page, game: str, move: str) -> None:
@@ -16,27 +14,8 @@ async def tap_move(page: Page, game: str, move: str) -> None:
         await target(page, name).tap()
 
 
-async def key_move(page: Page, game: str, move: str) -> None:
-    """Arrows bring the cursor to each target, which works only if the focus has stayed on the board."""
-    for name in targets_of(game, move):
-        for _ in range(64):
-            here = await page.evaluate("document.activeElement.dataset.target")
-            if here == name:
-                break
-            await page.keyboard.press(arrow(here, name) if game == "dara" and here else "ArrowRight")
-        await page.keyboard.press("Enter")
-
-
-def arrow(here: str, there: str) -> str:
-    if here[1] != there[1]:
-        return "ArrowDown" if here[1] < there[1] else "ArrowUp"
-    return "ArrowRight" if here < there else "ArrowLeft"
-
-
-@EACH_GAME
-@pytest.mark.parametrize(
-    ("mover", "device"), [(tap_move, PHONE), (key_move, {}), (type_move, {})], ids=["touch", "keys", "typing"]
-)
+@pytest.mark.parametrize("game", ["dara", "dots", "streaks"])
+@pytest.mark.parametrize(("mover", "device"), [(tap_move, PHONE), (type_move, {})], ids=["touch", "typing"])
 async def test_a_whole_game(visit, game, mover, device):
     pair = await visit(**device)
     await pair.start(game, "Two players, one screen")

@@ -58,7 +58,7 @@ async def test_the_queue_can_be_left_or_cut_short_and_never_pairs_with_someone_b
 
     for each in (pest, player):
         await each.start("dots", "Play")
-        await expect(each.dialog).to_contain_text("A bot steps in after")
+        await expect(each.dialog).to_contain_text(re.compile(r"A bot steps in after 5\d\d s"))
     await pest.confirm("Cancel")
     await player.confirm("Play a bot now")
     await expect(player.page.locator(".seats")).to_contain_text("Nutmeg")
@@ -90,9 +90,7 @@ async def test_an_open_game_is_joined_from_the_lobby_and_tv_moves_on_when_it_end
 
 
 async def test_an_outside_bot_is_labelled_and_can_be_challenged(visit, site):
-    bot = asyncio.create_task(
-        serve_bot(site, lambda state: state.legal[0], name="Firsty", games=["streaks"])
-    )
+    bot = asyncio.create_task(serve_bot(site, lambda state: state.legal[0], name="Firsty", games=["streaks"]))
     try:
         player = await visit()
         await player.open("/lobby")

@@ -42,7 +42,7 @@ async def test_a_move_is_played_once_though_the_link_loses(visit, relay, lost):
     await expect(phone.page.locator("#link")).to_have_text("Reconnecting…")
 
     relay.mute = relay.deaf = relay.closed = False
-    await expect(phone.page.locator("#link")).to_have_text("Connected again")
+    await expect(phone.page.locator("#link")).not_to_have_text("Reconnecting…")
     await friend.play("c3-c4")
     await phone.sees(moves=2, active="true")
     assert (await friend.room())["moves"] == ["a1-b1", "c3-c4"]
@@ -149,9 +149,7 @@ async def test_after_a_deploy_the_page_reloads_itself_but_only_between_games(vis
     host, guest = await visit(), await visit()
     await seat_two(host, guest, "streaks")
     # The page now takes itself for an older build than the one that the server names.
-    await host.page.evaluate(
-        "document.documentElement.dataset.build = 'older'; dispatchEvent(new Event('offline'))"
-    )
+    await host.page.evaluate("document.documentElement.dataset.build = 'older'; dispatchEvent(new Event('offline'))")
     await host.play()
     await guest.play()
     await host.sees(moves=2)

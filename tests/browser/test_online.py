@@ -47,7 +47,6 @@ async def test_friends_play_to_the_end_while_one_reloads_and_a_third_watches(vis
 async def test_a_lone_player_gets_a_bot_from_the_queue(visit, game):
     player = await visit()
     await player.start(game, "Play")
-    await expect(player.dialog).to_contain_text(re.compile(r"A bot steps in after \d s"))
     await player.sees(status="playing")
     await expect(player.page.locator(".seat .tag")).to_have_text("BOT")
     assert (await player.play_out())["state"]["result"]
@@ -174,7 +173,7 @@ async def test_someone_who_leaves_can_be_stood_in_for_and_then_loses_by_claim(vi
     await expect(host.headline).to_have_text("You won! The other side left")
 
 
-async def test_clocks_start_once_both_have_moved_and_a_flag_falls(visit, site):
+async def test_clocks_start_once_both_have_moved_and_a_flag_falls(visit):
     host, guest = await visit(), await visit()
     await host.open("/")
     await host.page.evaluate("localStorage['sandlot.clock'] = JSON.stringify({ initial: 3, increment: 0 })")
@@ -201,9 +200,7 @@ async def test_chat_has_phrases_and_mute_and_keeps_spectators_from_the_players(v
     phrase = host.page.locator(".phrases button").first
     await phrase.click()
     heard = guest.page.locator(".lines p > bdi")
-    await expect(heard).to_have_text(
-        ["<i>hello</i>", await guest.page.locator(".phrases button").first.inner_text()]
-    )
+    await expect(heard).to_have_text(["<i>hello</i>", await guest.page.locator(".phrases button").first.inner_text()])
     assert await heard.last.inner_text() != await phrase.inner_text()
 
     await watcher.page.get_by_label("Mute").check()

@@ -14,17 +14,16 @@ PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 740, "height": 360}}
 @pytest.mark.parametrize(
     "device", [SMALL_PHONE, {**DESKTOP, "color_scheme": "dark"}], ids=["small phone, light", "desktop, dark"]
 )
-async def test_no_screen_has_a_fault(visit, site, device):
-    me, requested = await visit(**device), []
+async def test_no_screen_has_a_fault(visit, start_server, device):
+    site = start_server(bot_after=600).url
+    me, requested = await visit(site, **device, reduced_motion="reduce"), []
     me.page.on("request", lambda request: requested.append(request.url))
-    faults = {screen: await me.faults() async for screen in tour(me, await visit())}
+    faults = {screen: await me.faults() async for screen in tour(me, await visit(site))}
     assert {screen: found for screen, found in faults.items() if found} == {}
     assert [url for url in requested if not url.startswith(site)] == []
 
 
-@pytest.mark.parametrize(
-    "device", [SMALL_PHONE, PHONE, PHONE_ON_ITS_SIDE, DESKTOP], ids=["320", "360", "740", "1280"]
-)
+@pytest.mark.parametrize("device", [SMALL_PHONE, PHONE, PHONE_ON_ITS_SIDE, DESKTOP], ids=["320", "360", "740", "1280"])
 async def test_the_board_and_its_buttons_fit_one_screen(visit, device):
     player = await visit(**device, locale="tr")
     for path in (*(f"/solo/{game}" for game in GAMES), "/daily"):
@@ -32,9 +31,7 @@ async def test_the_board_and_its_buttons_fit_one_screen(visit, device):
         await expect(player.page.locator(".stats")).to_be_visible()
         for part in ("[data-board]", ".seats", ".status", ".actions button:last-child"):
             await expect(player.page.locator(part)).to_be_in_viewport(ratio=0.99)
-        assert (
-            await player.page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
-        )
+        assert await player.page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
 
 
 async def test_the_page_speaks_messagepack(visit):

@@ -161,9 +161,7 @@ async def test_the_daily_puzzle_is_that_of_the_players_own_day(visit, zone):
     await expect(stat(player, "streak")).to_have_text("1")
 
 
-@pytest.mark.parametrize(
-    ("moment", "day"), [("2026-10-24T22:30Z", "2026-10-25"), ("2026-10-25T22:30Z", "2026-10-25")]
-)
+@pytest.mark.parametrize(("moment", "day"), [("2026-10-24T22:30Z", "2026-10-25"), ("2026-10-25T22:30Z", "2026-10-25")])
 async def test_the_day_on_which_clocks_change_lasts_25_hours(visit, moment, day):
     player = await visit(timezone_id="Europe/Berlin")
     await player.page.clock.set_fixed_time(datetime.fromisoformat(moment))

@@ -23,7 +23,7 @@ async def tour(me: Visitor, friend: Visitor) -> AsyncIterator[str]:
     await me.confirm("A bot")
     yield "custom game"
     await me.confirm("Close")
-    await me.press("5+3")
+    await me.press("10+5")
     await me.press("Play", me.page.locator('[data-game="dots"]'))
     await showing("dialog .countdown")
     yield "queue"

@@ -2,7 +2,6 @@
 
 import random
 import re
-import shutil
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 from pathlib import Path
@@ -14,6 +13,7 @@ from sandlot.games.catalog import GAMES
 from tests.browser.boards import play_move
 from tests.harness import PATIENCE
 from tests.known import vectors
+from tests.tools import need_program
 
 PATIENCE_MS = 1000 * PATIENCE
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -30,8 +30,9 @@ Mover = Callable[[Page, str, str], Awaitable[None]]
 
 
 async def launch_chromium(playwright: Playwright) -> Browser:
-    """The Chromium on PATH. To it `sandlot.test` is this computer, but not a secure context."""
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    """The Chromium on PATH, or Playwright's. It takes `sandlot.test` for an insecure loopback."""
+    names, bundled = ("chromium", "chromium-browser", "google-chrome"), playwright.chromium.executable_path
+    program = need_program(*names, bundled)
     flags = ["--host-resolver-rules=MAP sandlot.test 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
     flags.append(f"--disable-features={','.join(UNWANTED_FEATURES)}")
     return await playwright.chromium.launch(executable_path=program, args=flags)
@@ -58,9 +59,7 @@ class Visitor:
 
     def control(self, name: str | re.Pattern, within: Locator | None = None) -> Locator:
         area = within or self.page
-        return area.get_by_role("button", name=name, exact=True).or_(
-            area.get_by_role("link", name=name, exact=True)
-        )
+        return area.get_by_role("button", name=name, exact=True).or_(area.get_by_role("link", name=name, exact=True))
 
     async def press(self, name: str | re.Pattern, within: Locator | None = None) -> None:
         await self.control(name, within).click()
@@ -85,9 +84,7 @@ class Visitor:
 
     async def api(self, path: str, body: dict | None = None) -> Any:
         method = "POST" if body else "GET"
-        return await (
-            await self.page.request.fetch(f"{self.site}/api/{path}", method=method, data=body)
-        ).json()
+        return await (await self.page.request.fetch(f"{self.site}/api/{path}", method=method, data=body)).json()
 
     async def room_id(self) -> str:
         return await self.table.get_attribute("data-room")
@@ -172,7 +169,5 @@ async def seat_two(host: Visitor, guest: Visitor, game: str) -> str:
 
 def shortest_game(game: str) -> list[str]:
     """The moves of the shortest known game that the default options allow."""
-    known = (
-        each for each in vectors("games") if each["game"] == game and each["options"].get("size", 3) == 3
-    )
+    known = (each for each in vectors("games") if each["game"] == game and each["options"].get("size", 3) == 3)
     return min((each["moves"] for each in known), key=len)

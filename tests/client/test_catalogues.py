@@ -63,11 +63,7 @@ def test_a_game_has_its_words(game):
         [
             *(f"{game.id}.{part}" for part in parts),
             *(f"option.{name}{suffix}" for name in game.options for suffix in ("", ".value")),
-            *(
-                f"lesson.{game.id}.{lesson.id}.{part}"
-                for lesson in game.lessons
-                for part in ("title", "task", "done")
-            ),
+            *(f"lesson.{game.id}.{lesson.id}.{part}" for lesson in game.lessons for part in ("title", "task", "done")),
             *import_module(f"sandlot.games.{game.id}.coach").REASONS,
         ]
     )
@@ -75,9 +71,7 @@ def test_a_game_has_its_words(game):
 
 
 def test_every_way_to_end_a_game_has_words():
-    sources = (
-        path.read_text() for package in (games, server) for path in Path(package.__path__[0]).rglob("*.py")
-    )
+    sources = (path.read_text() for package in (games, server) for path in Path(package.__path__[0]).rglob("*.py"))
     reasons = {reason for source in sources for reason in re.findall(r'Result\(.*, "(\w+)"\)', source)}
     assert not missing(f"reason.{reason}" for reason in reasons - {"aborted"})
 
@@ -89,11 +83,7 @@ def test_every_refusal_has_words():
 @pytest.mark.parametrize("game", GAMES)
 def test_every_illegal_move_has_words_for_the_blanks_that_it_fills(game):
     tree = ast.parse(Path(import_module(f"sandlot.games.{game}.rules").__file__).read_text())
-    calls = [
-        node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "IllegalMove"
-    ]
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call) and ast.unparse(node.func) == "IllegalMove"]
     assert calls
     for call in calls:
         assert blanks(ENGLISH[f"error.{call.args[0].value}"]) <= {keyword.arg for keyword in call.keywords}

@@ -22,9 +22,7 @@ HOSTILE = '"><script>alert(1)</script> $base'
 @pytest.fixture
 async def http() -> AsyncIterator[TestClient]:
     async def html(request: web.Request) -> web.Response:
-        preview = (
-            Preview(HOSTILE, HOSTILE, HOSTILE, "https://example.org/") if "preview" in request.query else None
-        )
+        preview = Preview(HOSTILE, HOSTILE, HOSTILE, "https://example.org/") if "preview" in request.query else None
         return PAGE.html(request, base=request.query.get("base", "/"), preview=preview)
 
     app = web.Application()

@@ -42,4 +42,4 @@ socket.on('hello', () => {
   banner.replaceChildren(line);
   setTimeout(() => line.remove(), 2000);
 });
-socket.on('refused', (error) => error.code === 'bad_token' || toast(explain(error)));
+socket.on('refused', (error) => toast(explain(error)));

@@ -1,10 +1,11 @@
-/** What waits for the player's answer: offers, and an opponent who has gone. */
+/** What waits for the player's answer: offers, an opponent who has gone, and a first move that is due. */
 
 /** @import { Offer } from '../types.js' */
 /** @import { View } from './view.js' */
 import { button, h, patch } from '../dom.js';
 import { t } from '../i18n.js';
 import { current, refreshIfStale } from '../router.js';
+import { me } from '../session.js';
 import { seatName, terms } from '../words.js';
 
 /** Seconds for which a result stays on the screen before a new build of the page is loaded. */
@@ -60,7 +61,13 @@ export function attach(view) {
     );
   }
 
-  const draw = () => patch(slots.notices, table.room.offers.map(offerNotice), awayNotice());
+  function firstMoveNotice() {
+    const due = table.room.rated && table.myTurn && table.room.moves.length < 2;
+    return due && h('.notice', h('p', t('game.first_move', { seconds: me.settings.first_move_after })));
+  }
+
+  const draw = () =>
+    patch(slots.notices, table.room.offers.map(offerNotice), awayNotice(), firstMoveNotice());
   view.watch(draw);
 
   let endedFor = 0;

@@ -93,7 +93,8 @@ export class Stage {
 
   /** @type {(text: string, onMove: (move: string) => void) => void} */
   #read(text, onMove) {
-    if (!text) return;
+    // The text waits in the box while the move before it is on its way.
+    if (!text || this.scene.pending) return;
     const { state, options, active } = this.scene;
     let reply = '';
     if (['status', t('entry.status')].some((word) => word.startsWith(text.toLowerCase()))) {

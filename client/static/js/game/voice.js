@@ -97,7 +97,9 @@ export function attach(view) {
       announce(offerText(view, /** @type {any} */ (event)));
       sound('notify');
     }
-    if (event.state || event.type === 'snapshot') onState();
+    const turnGoesOn =
+      event.type === 'moved' && event.seat === event.state.turn && table.live && !table.myTurn;
+    if ((event.state || event.type === 'snapshot') && !turnGoesOn) onState();
   }
 
   /** @param {Message} error */

@@ -14,6 +14,7 @@ import { gameName, optionName } from '../words.js';
 
 /** Stepping through a game asks the engine only where the player stops. */
 const SETTLE_AFTER = 250;
+const RETRY_AFTER = 3000;
 
 /** On the board there is room for a number, or for a word's first letter. */
 const abridged = (/** @type {string} */ name) => (/\d/.test(name) ? name : name[0]);
@@ -87,11 +88,14 @@ export async function mount(visit) {
 
   async function weigh() {
     const asked = here();
-    answers.set(
-      `${asked.moves}`,
-      await api('analysis', { ...asked, each: true }).catch((error) => ({ error })),
-    );
-    if (!signal.aborted) draw();
+    const answer = await api('analysis', { ...asked, each: true }).catch((error) => ({ error }));
+    answers.set(`${asked.moves}`, answer);
+    if (signal.aborted) return;
+    draw();
+    if (answer.error) {
+      clearTimeout(timer);
+      timer = setTimeout(() => look(at), RETRY_AFTER);
+    }
   }
 
   const { stage, panel, actions, aside } = await openStudy(visit, t('analysis.title'), game, play);

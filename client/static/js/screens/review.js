@@ -5,7 +5,7 @@ import { SIGNS, createMoves } from '../game/moves.js';
 import { button, h, link, patch } from '../dom.js';
 import { graph } from '../graph.js';
 import { t } from '../i18n.js';
-import { api, me } from '../session.js';
+import { api, greeted, me } from '../session.js';
 import { coaching, openStudy, toQuery, valueName } from '../study.js';
 import { seatName, terms, verdict } from '../words.js';
 
@@ -19,7 +19,8 @@ export async function mount(visit) {
   const { game, options, moves } = room;
   const { states } = await api('replay', { game, options, moves });
   const { stage, top, panel, actions, aside } = await openStudy(visit, t('action.review'), game, () => {});
-  const found = room.seats.findIndex((held) => held?.id && held.id === me.player?.id);
+  await greeted;
+  const found = room.seats.findIndex((held) => held?.id === me.player.id);
   const seat = found < 0 || room.mode === 'local' ? null : found;
   let review = first;
   /** The number of the move that is being discussed; 0 before the first. */

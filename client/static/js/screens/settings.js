@@ -78,6 +78,7 @@ async function forget() {
   if (!(await confirmed(t('identity.forget_help'), t('identity.forget')))) return;
   // The server closes the socket, perhaps ahead of its answer.
   await socket.request('forget').catch((error) => error.code === 'offline' || Promise.reject(error));
+  remember('token', null);
   location.assign(site.base);
 }
 
