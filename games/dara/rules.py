@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from sandlot.games.base import IllegalMove, Options, Result, game_is_over, not_a_move
@@ -23,6 +25,7 @@ def _ray(hole: int, across: int, down: int) -> tuple[int, ...]:
 
 
 _AXES = tuple(((_ray(hole, -1, 0), _ray(hole, 1, 0)), (_ray(hole, 0, -1), _ray(hole, 0, 1))) for hole in HOLES.values())
+_CROSSES = tuple(sum(1 << other for axis in axes for ray in axis for other in ray) for axes in _AXES)
 NEIGHBOURS = tuple(tuple(sorted(ray[0] for axis in axes for ray in axis if ray)) for axes in _AXES)
 
 
@@ -41,7 +44,12 @@ def runs(stones: int, hole: int) -> list[list[int]]:
 
 
 def longest(stones: int, hole: int) -> int:
-    return max(map(len, runs(stones, hole)))
+    return _longest(stones & _CROSSES[hole], hole)
+
+
+@cache
+def _longest(stones_in_cross: int, hole: int) -> int:
+    return max(map(len, runs(stones_in_cross, hole)))
 
 
 def holes_of(stones: int) -> list[int]:
@@ -110,14 +118,15 @@ class Position(NamedTuple):
         empty = self._empty()
         return [hole for hole in empty if longest(self.stones[self.turn], hole) < 3] or empty
 
-    def _slides(self) -> list[tuple[int, int]]:
+    def _slides(self) -> Iterator[tuple[int, int]]:
         own, full = self.stones[self.turn], self.stones[0] | self.stones[1]
-        return [
+        return (
             (origin, target)
-            for origin in holes_of(own)
-            for target in NEIGHBOURS[origin]
+            for origin, targets in enumerate(NEIGHBOURS)
+            if own >> origin & 1
+            for target in targets
             if not full >> target & 1 and longest(own ^ 1 << origin, target) < 4
-        ]
+        )
 
     def _toggled(self, seat: int, bits: int) -> tuple[int, int]:
         light, dark = self.stones
@@ -140,11 +149,12 @@ class Position(NamedTuple):
         if target not in NEIGHBOURS[origin]:
             raise IllegalMove("not_beside", f"{end} is not beside, above or below {start}", hole=end, origin=start)
         self._need_empty(target)
-        made = runs(own ^ 1 << origin, target)
-        if any(len(run) > 3 for run in made):
+        length = longest(own ^ 1 << origin, target)
+        if length > 3:
             raise IllegalMove("four_in_a_row", f"{end} would make four or more in a row", hole=end)
         stones = self._toggled(self.turn, 1 << origin | 1 << target)
-        if line := sorted({hole for run in made if len(run) == 3 for hole in run}):
+        if length == 3:
+            line = sorted({hole for run in runs(own ^ 1 << origin, target) if len(run) == 3 for hole in run})
             return Position(stones, self.turn, self.dropped, tuple(line))
         return Position(stones, 1 - self.turn, self.dropped, quiet=self.quiet + 1)._judged()
 
@@ -157,10 +167,10 @@ class Position(NamedTuple):
     def _judged(self) -> Position:
         if self.phase == "drop":
             return self
-        light, dark = (side.bit_count() for side in self.stones)
+        light, dark = self.stones[0].bit_count(), self.stones[1].bit_count()
         if (light, dark)[self.turn] <= 2:
             return self._replace(result=Result(1 - self.turn, "two_stones"))
-        if not self._slides():
+        if not any(self._slides()):
             return self._replace(result=Result(1 - self.turn, "blocked"))
         if self.quiet >= QUIET_LIMIT:
             return self._replace(result=Result(None if light == dark else int(dark > light), "no_capture"))

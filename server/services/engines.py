@@ -90,7 +90,8 @@ class Engines:
     async def puzzle(self, day: date) -> Puzzle:
         if day not in self._puzzles:
             async with self._plain.worker(_ASKED) as worker:
-                self._puzzles[day] = await worker.run(partial(jobs.puzzle, day))
+                # A whole class may have asked at once, and the first of them has had the answer by now.
+                self._puzzles[day] = self._puzzles.get(day) or await worker.run(partial(jobs.puzzle, day))
             if len(self._puzzles) > _PUZZLES_KEPT:
                 del self._puzzles[next(iter(self._puzzles))]
         return self._puzzles[day]

@@ -39,7 +39,7 @@ class Hub:
         self.config = config
         self.database = database
         self.tasks = tasks = Tasks()
-        self.room_store = room_store = RoomStore(database)
+        self._room_store = room_store = RoomStore(database)
         self.players = players = PlayerStore(database)
         self._presence_store = PresenceStore(database)
         self._bulletin = bulletin = Bulletin(database)
@@ -50,13 +50,13 @@ class Hub:
         self.feeds = feeds = Feeds(room_store, pulse, tasks)
         self.rooms = rooms = Rooms(config, room_store, players, feeds, pulse)
         self.presence = presence = Presence(config, self._presence_store, feeds, pulse, tasks)
-        self.settlement = settlement = Settlement(rooms, room_store, players, presence, pulse, tasks)
+        self.settlement = settlement = Settlement(rooms, players, presence, pulse, tasks)
         self.sessions = Sessions(players, bulletin, pulse, tasks)
         self.accounts = Accounts(players, chat_store, bulletin, rooms, settlement)
         self.tables = Tables(rooms, players, presence, settlement, engines)
         self.solo = Solo(rooms, players, self.accounts, settlement, engines)
         self.queue = Matchmaking(config, QueueStore(database), bulletin, rooms, feeds, self.sessions, pulse, tasks)
-        self.lobby = Lobby(room_store, presence, pulse)
+        self.lobby = Lobby(room_store, rooms, presence, pulse)
         self.programs = Programs(database.node, HostStore(database), bulletin, rooms, feeds, settlement, pulse, tasks)
         self.chat = Chat(config, chat_store, rooms, feeds)
         self.reviews = Reviews(ReviewStore(database), engines, tasks)
@@ -64,7 +64,7 @@ class Hub:
     def serve(self) -> None:
         """Take on a serving node's share of the work that belongs to no request."""
         bots = Bots(self.config, self.rooms, self.engines, self.pulse, self.tasks)
-        timers = Timers(self.rooms, self.room_store, self.presence, self.settlement, bots, self.pulse, self.tasks)
+        timers = Timers(self.rooms, self._room_store, self.presence, self.settlement, bots, self.pulse, self.tasks)
         self.database.on_reconnect += [self.feeds.reload_all, self.queue.nudge_all, self.programs.catch_up]
         self.tasks.spawn(timers.run())
         if self.config.warm_up:

@@ -8,18 +8,20 @@ from sandlot.server.core.room import Room
 from sandlot.server.core.views import Message
 from sandlot.server.services.presence import Presence
 from sandlot.server.services.pulse import Pulse
+from sandlot.server.services.rooms import Rooms
 from sandlot.server.store.rooms import RoomStore
 
 
 class Lobby:
-    def __init__(self, store: RoomStore, presence: Presence, pulse: Pulse) -> None:
+    def __init__(self, store: RoomStore, rooms: Rooms, presence: Presence, pulse: Pulse) -> None:
         self._store = store
+        self._rooms = rooms
         self._presence = presence
         self._pulse = pulse
 
     async def page(self, lists: Sequence[str], cursor: str | None, limit: int) -> tuple[list[Message], str | None]:
         entries = await self._store.listed(lists, cursor, limit + 1)
-        found = await self._store.load_many([entry.partition(":")[2] for entry in entries[:limit]])
+        found = await self._rooms.find_many([entry.partition(":")[2] for entry in entries[:limit]])
         rows = await asyncio.gather(*(self._row(room) for room in found if room.status in lists))
         return rows, entries[limit - 1] if len(entries) > limit else None
 

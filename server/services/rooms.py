@@ -37,6 +37,9 @@ class Rooms:
         stored = await self._store.load(room_id) if ids.is_id(room_id) else None
         return stored and self._feeds.learn(stored)
 
+    async def find_many(self, room_ids: Sequence[str]) -> list[Room]:
+        return [self._feeds.learn(stored).room for stored in await self._store.load_many(room_ids)]
+
     async def need(self, room_id: str) -> Room:
         return (await self._need(room_id)).room
 

@@ -16,21 +16,18 @@ from sandlot.server.services.pulse import Pulse
 from sandlot.server.services.rooms import Rooms
 from sandlot.server.services.tasks import Tasks
 from sandlot.server.store.players import PlayerStore
-from sandlot.server.store.rooms import RoomStore
 
 
 class Settlement:
     def __init__(
         self,
         rooms: Rooms,
-        store: RoomStore,
         players: PlayerStore,
         presence: Presence,
         pulse: Pulse,
         tasks: Tasks,
     ) -> None:
         self._rooms = rooms
-        self._store = store
         self._players = players
         self._presence = presence
         self._pulse = pulse
@@ -45,7 +42,7 @@ class Settlement:
     async def unfinished(self, player_id: str) -> list[Room]:
         """A player's unfinished rooms. Any that has just ended is counted first, so their record is up to date."""
         enrolled = await self._players.enrolled(player_id)
-        found = {room.id: room for room in await self._store.load_many(list(enrolled)) if player_id in room.players}
+        found = {room.id: room for room in await self._rooms.find_many(list(enrolled)) if player_id in room.players}
         for room_id, since in enrolled.items():
             room = found.get(room_id)
             if room and room.outcome:

@@ -2,9 +2,9 @@
 
 import asyncio
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -62,11 +62,15 @@ class RoomStore:
         return Stored(read_room(data).resumed_from(room), token)
 
     async def load(self, room_id: str) -> Stored | None:
-        shard, key = keys.key("room", room_id)
-        return _stored(*await self._db.call(shard, "HMGET", key, "token", "data"))
+        return _stored(*await self._fetch(room_id))
 
-    async def load_many(self, room_ids: Sequence[str]) -> list[Room]:
-        return [stored.room for stored in await asyncio.gather(*map(self.load, room_ids)) if stored]
+    async def load_many(self, room_ids: Sequence[str]) -> list[Stored]:
+        replies = await asyncio.gather(*map(self._fetch, room_ids))
+        return [stored for reply in replies if (stored := _stored(*reply))]
+
+    def _fetch(self, room_id: str) -> Awaitable[Any]:
+        shard, key = keys.key("room", room_id)
+        return self._db.call(shard, "HMGET", key, "token", "data")
 
     async def commit(self, base: Stored, room: Room, events: Sequence[Message], now: float) -> Commit:
         """Replace `base`, or raise Conflict."""

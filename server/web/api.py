@@ -98,7 +98,7 @@ class Api:
         own = scheme.lower() == "bearer" and (await hub.accounts.by_token(token.strip())).id == player.id
         await hub.settlement.unfinished(player.id)
         entries = await hub.players.finished(player.id, cursor, limit + 1, private=own)
-        rooms = await hub.room_store.load_many(entries[:limit])
+        rooms = await hub.rooms.find_many(entries[:limit])
         following = entries[limit - 1] if len(entries) > limit else None
         return reply({"rooms": [views.whole(room, hub.pulse.now()) for room in rooms], "next": following})
 

@@ -43,20 +43,22 @@ class Study:
             web.get("/api/daily/{date}", self.puzzle),
         ]
 
-    def _spend(self, request: web.Request, what: str = "analysis requests") -> None:
-        self._throttle.spend(what, limits.ANALYSIS_PER_ADDRESS, origin.client_address(request, self._hub.config))
+    def _spend(self, request: web.Request, what: str, rate: limits.Rate = limits.ANALYSIS_PER_ADDRESS) -> None:
+        self._throttle.spend(what, rate, origin.client_address(request, self._hub.config))
 
     async def replay(self, request: web.Request) -> web.Response:
+        self._spend(request, "replays", limits.REPLAYS_PER_ADDRESS)
         body = await read_body(request, protocol.PositionBody)
-        return _replay(_followed(body), last=body.last)
+        # The longest games take milliseconds, which on a thread do not hold up anybody's move.
+        return await asyncio.to_thread(lambda: _replay(_followed(body), last=body.last))
 
     async def read_record(self, request: web.Request) -> web.Response:
         self._spend(request, "imports")
         body = await read_body(request, protocol.ImportBody)
-        return _replay(await asyncio.to_thread(records.read, body.text, body.game, body.options))
+        return await asyncio.to_thread(lambda: _replay(records.read(body.text, body.game, body.options)))
 
     async def analysis(self, request: web.Request) -> web.Response:
-        self._spend(request)
+        self._spend(request, "analysis requests")
         body = await read_body(request, protocol.PositionBody)
         game, options, moves, positions = _followed(body)
         if positions[-1].result:
@@ -64,7 +66,7 @@ class Study:
         return reply(await self._hub.engines.analyse(Line(game.id, options, moves), each=body.each))
 
     async def coach(self, request: web.Request) -> web.Response:
-        self._spend(request)
+        self._spend(request, "analysis requests")
         game, options, moves, _ = _followed(await read_body(request, protocol.PositionBody))
         if not moves:
             raise Refusal("bad_request", "there is no move to judge")
@@ -77,6 +79,6 @@ class Study:
 
     async def puzzle(self, request: web.Request) -> web.Response:
         day = daily.begun_day(request.match_info["date"], time.time())
-        self._throttle.spend("puzzles", limits.PUZZLES_PER_ADDRESS, origin.client_address(request, self._hub.config))
+        self._spend(request, "puzzles", limits.PUZZLES_PER_ADDRESS)
         options, moves, target = await self._hub.engines.puzzle(day)
         return reply({"date": day.isoformat(), **options, "moves": moves, "target": target})
