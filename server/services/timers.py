@@ -1,11 +1,9 @@
 """Wakes rooms at their time, on whichever node sweeps first: flags, aborts, and work that a dead node left."""
 
 import asyncio
-import contextlib
 from functools import partial
 
 from sandlot.server.core import schedule
-from sandlot.server.errors import Unavailable
 from sandlot.server.services.bots import Bots
 from sandlot.server.services.presence import Presence
 from sandlot.server.services.pulse import Pulse
@@ -39,13 +37,15 @@ class Timers:
 
     async def run(self) -> None:
         while True:
-            with contextlib.suppress(Unavailable):
-                await self._pulse.beat()
-                # Rooms due before the next sweep are taken now and waited for, so they wake on time.
-                horizon = await self._pulse.true_now() + SWEEP_SECONDS
-                for room_id in await self._store.lease_due(horizon, horizon + schedule.RESCUE_AFTER, _PER_SHARD):
-                    self._tasks.once((room_id, "wake"), partial(self._wake, room_id))
+            self._tasks.once("sweep", self._sweep)  # A task of its own, so that no failure stops the next.
             await asyncio.sleep(SWEEP_SECONDS)
+
+    async def _sweep(self) -> None:
+        await self._pulse.beat()
+        # Rooms due before the next sweep are taken now and waited for, so they wake on time.
+        horizon = await self._pulse.true_now() + SWEEP_SECONDS
+        for room_id in await self._store.lease_due(horizon, horizon + schedule.RESCUE_AFTER, _PER_SHARD):
+            self._tasks.once((room_id, "wake"), partial(self._wake, room_id))
 
     async def _wake(self, room_id: str) -> None:
         """Unless this sets the room's next wake time, or a commit does, the lease runs out and it wakes again."""

@@ -36,7 +36,7 @@ class Link(asyncio.Protocol):
         self._parser = hiredis.Reader()
         self._outgoing: list[bytes] = []
         self._waiting: deque[Reply] = deque()
-        self._closed = False
+        self.closed = False
         self.silent_checks = 0
         """Raised by whoever watches the link, and cleared by any data."""
         self._transport = cast(asyncio.Transport, cast(Any, connection)._writer.transport)
@@ -48,7 +48,7 @@ class Link(asyncio.Protocol):
 
     def call(self, command: tuple[Argument, ...]) -> Reply:
         reply = self._loop.create_future()
-        if self._closed:
+        if self.closed:
             reply.set_exception(Unavailable())
             return reply
         if not self._outgoing:
@@ -58,9 +58,9 @@ class Link(asyncio.Protocol):
         return reply
 
     def close(self) -> None:
-        if self._closed:
+        if self.closed:
             return
-        self._closed = True
+        self.closed = True
         self._transport.abort()
         self._connection._writer = self._connection._reader = None
         while self._waiting:
@@ -74,7 +74,7 @@ class Link(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         self.silent_checks = 0
         self._parser.feed(data)
-        while not self._closed and (value := self._parser.gets()) is not False:
+        while not self.closed and (value := self._parser.gets()) is not False:
             if self._on_message and type(value) is list and value[0] == b"smessage":
                 self._on_message(value[1], value[2])
             elif not self._waiting:
@@ -95,6 +95,8 @@ class Link(asyncio.Protocol):
         return Unavailable() if text.startswith(_ELSEWHERE + _PASSING) else error
 
     def _flush(self) -> None:
-        if not self._closed:
+        if self._transport.is_closing():
+            self.close()
+        else:
             self._transport.write(b"".join(self._outgoing))
         self._outgoing.clear()

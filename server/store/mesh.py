@@ -113,6 +113,8 @@ class Mesh:
     def _check(self) -> None:
         for link in set(self._links):
             link.silent_checks = link.silent_checks + 1 if link.busy else 0
-            if link.silent_checks >= _SILENT_CHECKS:
+            if link.closed:  # It was lost while others were still being opened.
+                self.drop()
+            elif link.silent_checks >= _SILENT_CHECKS:
                 self.drop()
                 self._settled.set()
