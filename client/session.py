@@ -152,8 +152,9 @@ class Client:
                 self.rooms[room["id"]] = msgspec.convert(room, Room)
         elif room in self.rooms:
             self.rooms[room].apply(message)
-        if message["type"] in ("matched", "unqueued") and self._standing.pop("queue", None) is not None:
-            self._match = room["id"] if room else None
+        queue_is_over = message["type"] in ("matched", "unqueued") or "match" in message
+        if queue_is_over and self._standing.pop("queue", None) is not None:
+            self._match = room["id"] if room else message.get("match")
         for listener in self.listeners:
             listener(message)
         self._changed.set()

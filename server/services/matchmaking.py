@@ -15,6 +15,7 @@ from sandlot.server.core import pairing, seating, views
 from sandlot.server.core.pairing import Ticket
 from sandlot.server.core.player import Player
 from sandlot.server.core.room import Room, Terms
+from sandlot.server.core.views import Message
 from sandlot.server.errors import Refusal, Unavailable
 from sandlot.server.services.feeds import Feeds
 from sandlot.server.services.peer import Packet, Peer
@@ -71,8 +72,8 @@ class Matchmaking:
         self._waiters: dict[Peer, _Waiter] = {}
         bulletin.handlers["ticket"] = self._nudge
 
-    async def enter(self, peer: Peer, player: Player, terms: Terms, *, bot: bool, at_once: bool) -> float | None:
-        """Returns the seconds until a bot is given."""
+    async def enter(self, peer: Peer, player: Player, terms: Terms, *, bot: bool, at_once: bool) -> Message:
+        """Returns the seconds until a bot is given, or the match if this socket has had it already."""
         await self._rooms.need_room_for_one_more(player.id)
         now, earlier = await self._pulse.true_now(), self._waiters.get(peer)
         since = earlier.ticket.since if earlier and earlier.terms == terms else now
@@ -83,12 +84,13 @@ class Matchmaking:
         look = await self._store.look(ticket, waiter.pool, entering=True)
         if look.match and not await self._still_new(look.match, player.id, terms):
             look = await self._store.look(ticket, waiter.pool, entering=True, spent=look.match.id)
-        if not (look.match and look.match.id in peer.rooms):
-            self._nudge(player.id)
-            self._waiters[peer] = waiter
-            metrics.QUEUED.inc()
-            waiter.task = self._tasks.spawn(self._wait(waiter, look))
-        return None if bot_at is None else max(bot_at - now, 0)
+        if look.match and look.match.id in peer.rooms:
+            return {"bot_in": None, "match": look.match.id}
+        self._nudge(player.id)
+        self._waiters[peer] = waiter
+        metrics.QUEUED.inc()
+        waiter.task = self._tasks.spawn(self._wait(waiter, look))
+        return {"bot_in": None if bot_at is None else max(bot_at - now, 0)}
 
     async def withdraw(self, peer: Peer) -> None:
         match = await self._store.cancel(peer.player.id, everywhere=True)

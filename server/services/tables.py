@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sandlot.games import catalog
-from sandlot.server.core import offers, play, seating
+from sandlot.server.core import offers, pairing, play, seating
 from sandlot.server.core.player import Player
 from sandlot.server.core.room import Mode, Room, Terms, What
 from sandlot.server.core.views import Change
@@ -52,6 +52,7 @@ class Tables:
     async def join(self, player: Player, room: Room) -> Room:
         newcomer = player.id not in room.players and room.status == "waiting"
         if newcomer:
+            await self._need_welcome(player, room)
             await self._rooms.enrol(player.id, room.id, limited=True)
         try:
             return await self._rooms.apply(room.id, partial(seating.join, newcomer=player.seat()))
@@ -59,6 +60,12 @@ class Tables:
             if newcomer and not isinstance(refusal, Unavailable):
                 await self._players.withdraw(player.id, room.id)
             raise
+
+    async def _need_welcome(self, player: Player, room: Room) -> None:
+        """Taking a seat from the lobby is a pairing too, which a block on either side forbids."""
+        host = None if room.private else await self._players.load(room.players[0])
+        if host and (player.id in host.blocked or host.id in player.blocked):
+            raise Refusal("room_full", "there is no free seat; you can watch")
 
     async def move(self, player: str, room_id: str, text: str, after: int, lag: float) -> None:
         verdicts: dict[Sequence[str], bool] = {}
@@ -91,9 +98,12 @@ class Tables:
         attendance = await self._presence.attendance(room_id)
         await self._rooms.apply(room_id, partial(play.claim, player=player, attendance=attendance))
 
-    async def fill(self, player: str, room_id: str, level: int | None) -> None:
+    async def fill(self, player: Player, room_id: str, level: int | None) -> None:
+        if level is None:
+            game = (await self._rooms.need(room_id)).rules
+            level = pairing.bot_level(game, player.skill(game.id))
         attendance = await self._presence.attendance(room_id)
-        await self._rooms.apply(room_id, partial(seating.fill, player=player, level=level, attendance=attendance))
+        await self._rooms.apply(room_id, partial(seating.fill, player=player.id, level=level, attendance=attendance))
 
     async def offer(self, player: str, room_id: str, what: What, terms: Terms | None) -> None:
         room = await self._rooms.apply(room_id, partial(offers.offer, player=player, what=what, terms=terms))

@@ -166,11 +166,11 @@ class Requests:
         self._hub.feeds.unsubscribe(peer, request.room)
 
     async def fill(self, peer: Connection, request: p.Fill) -> None:
-        await self._hub.tables.fill(peer.player.id, request.room, request.level)
+        await self._hub.tables.fill(await self._hub.accounts.need(peer.player.id), request.room, request.level)
 
     async def queue(self, peer: Connection, request: p.Queue) -> Message:
         terms, player = p.terms(request.game, request.options, request.clock), await self._starter(peer)
-        return {"bot_in": await self._hub.queue.enter(peer, player, terms, bot=request.bot, at_once=request.now)}
+        return await self._hub.queue.enter(peer, player, terms, bot=request.bot, at_once=request.now)
 
     async def unqueue(self, peer: Connection, request: p.Unqueue) -> None:
         await self._hub.queue.withdraw(peer)

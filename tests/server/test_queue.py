@@ -40,7 +40,7 @@ async def test_two_tabs_and_double_taps_make_one_game(ann, bo, cem, connect, nod
     room = (await bo.expect("matched"))["room"]
     assert {seat["id"] for seat in room["seats"]} == {ann.id, bo.id}
     await cem.request("queue", **terms)
-    await bo.request("queue", **terms)
+    assert (await bo.request("queue", **terms))["match"] == room["id"]
     await tab.request("queue", **own_pool("dara"))
     for guest in (ann, tab):
         assert (await guest.expect("matched"))["room"]["id"] == room["id"]
@@ -94,6 +94,8 @@ async def test_blocked_players_are_never_paired(ann, bo, cem):
         {ann.id, cem.id},
         {bo.id, cem.id},
     )
+    listed = await ann.enter("create", game="dara", opponent="friend", private=False)
+    assert await bo.attempt("join", room=listed["id"]) == "room_full"
     assert (await ann.request("unblock", player=bo.id))["blocked"] == []
 
 
