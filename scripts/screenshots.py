@@ -11,6 +11,9 @@ from playwright.async_api import async_playwright
 from tests.browser.visitor import PHONE, Visitor, launch_chromium, seat_two, shortest_game
 from tests.harness import ROOT, Server
 
+# Just tall enough for a board and its buttons.
+DEVICE = {**PHONE, "viewport": {"width": 360, "height": 586}, "reduced_motion": "reduce"}
+
 # How far into a known game each picture is taken.
 MOVES = {"dara": 26, "dots": 18, "streaks": 4}
 
@@ -18,7 +21,7 @@ MOVES = {"dara": 26, "dots": 18, "streaks": 4}
 async def photograph(site: str) -> None:
     async with async_playwright() as playwright:
         browser = await launch_chromium(playwright)
-        players = [await Visitor.arrive(browser, site, **PHONE, reduced_motion="reduce") for _ in range(2)]
+        players = [await Visitor.arrive(browser, site, **DEVICE) for _ in range(2)]
         for player, name in zip(players, ("Ayşe", "Musa"), strict=True):
             await player.rename(name)
         for game, count in MOVES.items():
@@ -28,9 +31,7 @@ async def photograph(site: str) -> None:
             mover = players[(await players[0].room())["state"]["turn"]]
             await mover.sees(active="true")
             await mover.page.mouse.move(0, 0)
-            await mover.page.screenshot(
-                path=ROOT / f"docs/images/{game}.png", clip={"x": 0, "y": 0, "width": 360, "height": 640}
-            )
+            await mover.page.screenshot(path=ROOT / f"docs/images/{game}.png")
 
 
 def main() -> None:

@@ -2,16 +2,17 @@
 
 /** @import { ReviewRow } from './types.js' */
 import { svg } from './dom.js';
+import { t } from './i18n.js';
 
-const [WIDTH, HEIGHT, MARGIN] = [320, 110, 8];
+const [WIDTH, HEIGHT, MARGIN] = [340, 76, 7];
 
 /**
  * @param {{ moves: ReviewRow[], total: number, decided: number | null }} review
  * @param {number} ply  the position shown
- * @param {string} label
+ * @param {string[]} names  by seat
  * @param {(ply: number) => void} look
  */
-export function graph({ moves: rows, total, decided }, ply, label, look) {
+export function graph({ moves: rows, total, decided }, ply, names, look) {
   const forFirst = (/** @type {ReviewRow} */ row, /** @type {number} */ value) => (row.seat ? -value : value);
   const points = rows.map((row) => ({ value: forFirst(row, row.after), exact: row.after_exact }));
   if (rows.length) points.unshift({ value: forFirst(rows[0], rows[0].value), exact: rows[0].exact });
@@ -34,9 +35,16 @@ export function graph({ moves: rows, total, decided }, ply, label, look) {
 
   return svg(
     'svg',
-    { class: 'graph', viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: 'img', 'aria-label': label, onclick },
+    {
+      class: 'graph',
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: 'img',
+      'aria-label': t('review.graph'),
+      onclick,
+    },
     path('lead', `M${x(0)} ${HEIGHT / 2}${points.map((_, at) => `L${spot(at)}`).join('')}V${HEIGHT / 2}`),
     path('level', `M0 ${HEIGHT / 2}H${WIDTH}`),
+    names.map((name, seat) => svg('text', { x: MARGIN, y: seat ? HEIGHT - 6 : 14 }, name)),
     decided !== null && path('decided', `M${x(decided + 1)} 0V${HEIGHT}m0-${HEIGHT}l9 5-9 5`),
     path('now', `M${x(ply)} 0V${HEIGHT}`),
     path('estimate', segments(false)),

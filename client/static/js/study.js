@@ -25,12 +25,13 @@ export function fromQuery(query, known) {
 }
 
 /**
- * A value in brief. Estimates carry a tilde.
+ * A value in brief. An estimate of who wins runs from ≈−100 to ≈100.
  * @type {(game: string, value: number, exact: boolean) => string}
  */
 export function valueName(game, value, exact) {
-  if (traits(game).margins) return exact ? signed(value) : `~${signed(Math.round(value))}`;
-  return exact ? t(`value.${Math.sign(value) + 1}`) : `~${signed(+value.toFixed(1))}`.replace('0.', '.');
+  const { margins } = traits(game);
+  if (exact) return margins ? signed(value) : t(`value.${Math.sign(value) + 1}`);
+  return `≈${signed(Math.round(margins ? value : 100 * value))}`.replace('+', '');
 }
 
 /** The coach's sentence about a move, if there is one. */

@@ -19,7 +19,8 @@ export async function nextSolo(table, choice = recall(`solo.${table.room.game}`)
   const counts = table.live && room.seq > Number(seat);
   if (counts && !(await confirmed(t(`${room.game}.give_up`), t('action.give_up')))) return;
   remember(`solo.${room.game}`, choice);
-  await table.enter({ type: 'solo', game: room.game, ...choice });
+  // If this game is over, another tab may have begun the next, which must not be given up unasked.
+  await table.enter({ type: 'solo', game: room.game, ...choice, resume: !table.live });
 }
 
 /** @param {View} view */

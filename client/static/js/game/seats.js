@@ -48,7 +48,8 @@ export function attach(view) {
     const word = t(seat === table.seat ? 'seat.you' : here ? 'seat.online' : 'seat.away');
     return [
       held.program && h('span.tag', t('seat.bot')),
-      presence && h(`span.presence${here ? '.here' : ''}`, word),
+      presence &&
+        h(`span.presence${here ? '.here' : ''}`, h(here && held.rating ? 'span.unseen' : 'span', word)),
       held.rating &&
         h(
           'span',

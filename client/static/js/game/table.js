@@ -5,6 +5,7 @@ import { api, socket } from '../session.js';
 import { Emitter } from '../socket.js';
 
 const RETRY_AFTER = 1000;
+const BETWEEN_GAMES = 2000;
 const ROOM_FIELDS = ['seats', 'status', 'state', 'clock', 'moves', 'next'];
 
 /**
@@ -190,7 +191,8 @@ export class Table extends Emitter {
   }
 
   #followOn() {
-    if (this.#way.follow) this.#sync();
+    // A match's second game starts by itself, and must not wipe the first one's end off the screen.
+    if (this.#way.follow) setTimeout(() => this.#sync(), this.room.leg === 1 ? BETWEEN_GAMES : 0);
   }
 
   /** @param {Message} event */

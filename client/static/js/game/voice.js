@@ -74,8 +74,6 @@ export function attach(view) {
         ? result.reason === 'boxes'
         : seat === null || room.mode === 'local' || result.winner === seat;
       sound(result.winner === null && !room.daily ? 'draw' : won ? 'win' : 'lose');
-      // The second game of a match takes the screen at once.
-      if (room.leg === 1) toast(t('match.first_over', { result: view.summary[0] }));
     }
     status = room.status;
     const news = arrived
@@ -113,5 +111,6 @@ export function attach(view) {
   view.watch(() => setTitle(`${table.myTurn ? '● ' : ''}${view.summary[0]} · ${gameName(table.room.game)}`));
   stage.headline.after(muteSwitch());
   announce(`${terms(table.room)}. ${summary()}`);
+  if (table.live && table.room.leg === 2 && !table.room.moves.length) toast(t('match.second'));
   if (table.live && table.seat !== null) notify(summary());
 }

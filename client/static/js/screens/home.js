@@ -1,6 +1,6 @@
 /** Home: the games, the daily puzzle, the player's unfinished games and what is live. */
 
-/** @import { Game, Visit } from '../types.js' */
+/** @import { Game, Room, Visit } from '../types.js' */
 import { choice } from '../choice.js';
 import { art, button, dialog, h, link, patch, setTitle } from '../dom.js';
 import { t } from '../i18n.js';
@@ -68,6 +68,7 @@ export async function mount({ root, signal }) {
   setTitle(t('home.title'));
   const games = await listGames();
   const name = h('p.whoami');
+  const hero = h('.hero', h('h1', t('home.title')), name);
   const mine = h('section.card.mine', { hidden: true });
   const live = h('.stack');
   const tile = (/** @type {string} */ path, /** @type {string} */ picture, /** @type {string} */ topic) =>
@@ -81,7 +82,7 @@ export async function mount({ root, signal }) {
   );
 
   root.replaceChildren(
-    h('.hero', h('h1', t('home.title')), name),
+    hero,
     h('.columns', games.map(gameCard)),
     h(
       '.row.centre',
@@ -105,6 +106,9 @@ export async function mount({ root, signal }) {
   keepFresh(async () => {
     const [{ rooms }, lobby] = await Promise.all([socket.request('rooms'), api('lobby')]);
     mine.hidden = !rooms.length;
+    // A game with a person in it cannot wait, so it goes above everything else.
+    const urgent = rooms.some((/** @type {Room} */ { mode }) => mode === 'friend' || mode === 'queue');
+    if (urgent && hero.nextSibling !== mine) hero.after(mine);
     patch(mine, h('h2', t('home.yours')), roomList(rooms));
     patch(live, roomList(lobby.playing.slice(0, MOST_LIVE), t('lobby.none_playing')));
   }, signal);

@@ -42,6 +42,8 @@ export async function mount(visit) {
   const list = createMoves(look, signal);
   const chart = h('.stack');
   stage.entry.hidden = true;
+  const plot = h('.stack');
+  stage.status.before(plot);
   panel.before(list.stepper);
   top.append(h('p.quiet', link(`g/${room.id}`, terms(room)), ` · ${verdict(room, seat)}`));
   aside.append(h('section.card', chart, list.list));
@@ -55,7 +57,7 @@ export async function mount(visit) {
         const count = rows.filter((row) => row.seat === side && row.mark === mark).length;
         return h(`span.${mark}`, { title: t(`mark.${mark}`) }, `${count} ${SIGNS[mark]}`);
       });
-      return h('p.spread.marks', h('b.grow', side ? '▼ ' : '▲ ', h('bdi', seatName(room, side))), counts);
+      return h('p.spread.marks', h('b.grow', h('bdi', seatName(room, side))), counts);
     };
     const progress =
       rows.length < total
@@ -68,7 +70,8 @@ export async function mount(visit) {
       h('span.proven', t('value.proven')),
       h('span.estimate', t('value.estimate')),
     );
-    patch(chart, tally(0), graph(review, at, t('review.graph'), look), tally(1), h('.spread', key, progress));
+    patch(plot, graph(review, at, [seatName(room, 0), seatName(room, 1)], look));
+    patch(chart, h('.spread', key, progress), tally(0), tally(1));
   }
 
   function draw() {
