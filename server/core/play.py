@@ -1,5 +1,9 @@
 """The commands that move a game along or end it. Each takes a room and the time, and returns a Change."""
 
+import sys
+
+from msgspec import structs
+
 from sandlot.games.base import IllegalMove, Result
 from sandlot.server import limits
 from sandlot.server.core import scoring, views
@@ -40,51 +44,50 @@ def need_helps(room: Room, player: str) -> int:
 
 def move(room: Room, now: float, seat: int, text: str, after: int, lag: float = 0) -> Change:
     """Play a move for `seat`. A resend, and a move that comes after the flag fell, play nothing."""
-    later = _first_change_after(room, after)
+    later = _first_change_after(room, after) if after < room.seq else None
     if later and _is_resend(room, seat, text, *later):
         return Change(room)
     need_unfinished(room)
     if later or after > room.seq:
         raise Refusal("stale", "the game has moved on since you last saw it")
-    before = room.position
-    if not all(room.seats):
+    before, mover = room.position, room.seats[seat]
+    if not (mover and room.seats[1 - seat]):
         raise Refusal("not_your_turn", "the other seat is still empty", "not_started")
     if before.turn != seat:
         raise Refusal("not_your_turn", "it is not your turn")
-    lag = min(lag, limits.LAG_CAP)
-    if room.clock and is_flagged(room, now - lag):
+    if room.clock and is_flagged(room, now - (lag := min(lag, limits.LAG_CAP))):
         return flag(room, now)
     try:
-        spelled = room.rules.spell(text)
+        spelled = sys.intern(room.rules.spell(text))  # All rooms then share one copy of each move.
         position = before.play(spelled)
     except IllegalMove as error:
         raise Refusal.of(error) from None
 
-    seq, turn_over, moved = room.seq + 1, position.turn != seat, with_item(room.moved, seat, True)
-    room = room.but(
-        position,
+    seq, turn_over = room.seq + 1, position.turn != seat
+    moved = room.moved if room.moved[seat] else with_item(room.moved, seat, True)
+    clock = room.clock
+    if clock and all(moved):
+        clock = clock.charged(seat, now, lag, turn_over=turn_over and clock.since is not None)
+    room = structs.replace(
+        room,
         seq=seq,
         moves=(*room.moves, spelled),
         stamps=(*room.stamps, 2 * seq + seat),
         moved=moved,
         changed=now,
-        seen=room.seen if room.seat(seat).bot else with_item(room.seen, seat, now),
-        clock=room.clock.charged(seat, now, lag, turn_over=turn_over and room.clock.since is not None)
-        if room.clock and all(moved)
-        else room.clock,
+        seen=room.seen if mover.bot else with_item(room.seen, seat, now),
+        clock=clock,
         hurried=room.hurried and not turn_over,
         offers=(),
-    )
+    ).at(position)
     if position.result:
         room = _finished(room, now, position.result)
-    event = {"type": "moved", "room": room.id, "seq": seq, "seat": seat, "move": spelled}
-    return Change(room, (event | views.standing(room, now),))
+    event = views.standing(room, now, {"type": "moved", "room": room.id, "seq": seq, "seat": seat, "move": spelled})
+    return Change(room, (event,))
 
 
 def _first_change_after(room: Room, after: int) -> tuple[int, str] | None:
     """The stamp and move of the first `moved` or `rewound` later than `after`."""
-    if after >= room.seq:
-        return None
     history = (*zip(room.stamps, room.moves, strict=True), *room.undone)
     return min((entry for entry in history if entry[0] // 2 > after), default=None)
 
@@ -106,7 +109,7 @@ def _finished(room: Room, now: float, result: Result) -> Room:
 def end(room: Room, now: float, result: Result) -> Change:
     need_unfinished(room)
     room = _finished(room, now, result)
-    return announce(room, "ended", **views.standing(room, now))
+    return announce(room, "ended", **views.standing(room, now, {}))
 
 
 def is_flagged(room: Room, now: float) -> bool:
@@ -159,7 +162,7 @@ def rewind(room: Room, now: float, keep: int, why: str) -> Change:
         hurried=False,
         offers=(),
     )
-    return announce(room, "rewound", moves=room.moves, why=why, **views.standing(room, now))
+    return announce(room, "rewound", **views.standing(room, now, {"moves": room.moves, "why": why}))
 
 
 def hurry(room: Room, now: float, player: str) -> Change:

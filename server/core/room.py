@@ -151,14 +151,15 @@ class Room(Struct, frozen=True, omit_defaults=True, dict=True):
             return self.position.turn if self.mode == "local" else 0
         return 1 if second and second.player == player else None
 
-    def but(self, position: Position | None = None, /, **changes: Any) -> Room:
-        """A changed copy. Give the position if the moves change, to spare replaying them."""
+    def but(self, **changes: Any) -> Room:
         room = structs.replace(self, **changes)
-        if position is None and "moves" not in changes:
-            position = self.__dict__.get("position")
-        if position is not None:
-            room.__dict__["position"] = position
-        return room
+        position = None if "moves" in changes else self.__dict__.get("position")
+        return room if position is None else room.at(position)
+
+    def at(self, position: Position) -> Room:
+        """This room, told the position that its moves lead to, which spares replaying them."""
+        self.__dict__["position"] = position
+        return self
 
     def resumed_from(self, older: Room) -> Room:
         """This room, with its position worked out from an earlier copy's rather than from the first move."""
@@ -167,7 +168,7 @@ class Room(Struct, frozen=True, omit_defaults=True, dict=True):
             return self
         for move in self.moves[len(older.moves) :]:
             position = position.play(move)
-        return self.but(position)
+        return self.at(position)
 
 
 def with_item(pair: tuple[T, T], index: int, item: T) -> tuple[T, T]:

@@ -38,9 +38,8 @@ def new_room(
     if positions[-1].result:
         raise Refusal("bad_request", "those moves finish the game", "already_over")
     stamps = tuple(position.turn for position in positions[:-1])
-    return Room(FORMAT, room_id, terms.game, terms.options, mode, seats, created, now, (now, now)).but(
-        positions[-1], moves=moves, stamps=stamps, start=len(moves), clock=Clock.set_to(terms.pace), **more
-    )
+    room = Room(FORMAT, room_id, terms.game, terms.options, mode, seats, created, now, (now, now), **more)
+    return room.but(moves=moves, stamps=stamps, start=len(moves), clock=Clock.set_to(terms.pace)).at(positions[-1])
 
 
 def sequel_of(room: Room, now: float, created: float) -> Room:
@@ -79,7 +78,7 @@ def _reseated(room: Room, now: float, seats: tuple[Seat | None, Seat | None]) ->
     if room.status == "waiting" and all(seats):
         room = room.but(changed=now)
     room = room.but(seats=seats)
-    fields = {"seats": views.seats(room), "status": room.status, **views.standing(room, now)}
+    fields = views.standing(room, now, {"seats": views.seats(room), "status": room.status})
     return announce(room, "seated", **fields)
 
 

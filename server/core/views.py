@@ -1,6 +1,8 @@
 """Rooms and events as clients see them."""
 
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from sandlot.games.base import Position, Result
 from sandlot.server.core import scoring
@@ -9,7 +11,7 @@ from sandlot.server.core.room import Offer, Room
 Message = dict[str, Any]
 
 
-class Change(NamedTuple):
+class Change(Struct, frozen=True):
     """What a command did: the room to store, and what to tell its subscribers once that is done."""
 
     room: Room
@@ -33,9 +35,9 @@ def state(position: Position, result: Result | None) -> Message:
     }
 
 
-def standing(room: Room, now: float) -> Message:
-    """What every event that changes the game carries."""
-    fields: Message = {"state": state(room.position, room.result)}
+def standing(room: Room, now: float, fields: Message) -> Message:
+    """`fields`, with what every event that changes the game carries added."""
+    fields["state"] = state(room.position, room.result if room.outcome else None)
     if room.clock:
         fields["clock"] = {
             "initial": room.clock.pace.initial,
@@ -96,5 +98,5 @@ def whole(room: Room, now: float) -> Message:
         "leg": room.leg,
         "daily": daily and {"date": daily.date, "target": daily.target, "counts": daily.counts},
         "created": int(room.created),
-        **standing(room, now),
+        **standing(room, now, {}),
     }

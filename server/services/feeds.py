@@ -99,14 +99,17 @@ class Feeds:
             return stored
         if stored.token == feed.latest.token:
             return feed.latest
-        stored = Stored(stored.room.resumed_from(feed.latest.room), stored.token)
+        stored.room.resumed_from(feed.latest.room)
         if stored.rev > feed.latest.rev:
             feed.latest = stored
         self._tasks.once((feed, "gap"), lambda: self._mind_gap(feed))
         return stored
 
     def committed(self, commit: Commit) -> None:
-        if feed := self.by_room.get(commit.stored.room.id):
+        feed = self.by_room.get(commit.stored.room.id)
+        if feed and feed.shown and feed.shown.token == commit.base and not (feed.held or feed.loading):
+            self._show(feed, commit)
+        elif feed:
             feed.held[commit.base] = commit
             self._show_held(feed)
 
@@ -115,24 +118,27 @@ class Feeds:
             self._tasks.spawn(self._reload(feed))
 
     def _committed_elsewhere(self, feed: Feed, payload: bytes) -> None:
-        base, stored, events = read_commit(payload)
+        commit = read_commit(payload)
         if feed.latest:
-            stored = Stored(stored.room.resumed_from(feed.latest.room), stored.token)
-        self.committed(Commit(base, stored, events))
+            commit.stored.room.resumed_from(feed.latest.room)
+        self.committed(commit)
+
+    def _show(self, feed: Feed, commit: Commit) -> None:
+        assert feed.shown and feed.latest
+        before, stored, rev = feed.shown, commit.stored, commit.stored.rev
+        if feed.latest is before or rev > feed.latest.rev:
+            feed.latest = stored
+        feed.shown = stored
+        for event in commit.events:
+            feed.send(event, rev)
+        if stored.room.seats is not before.room.seats and stored.room.seats != before.room.seats:
+            self.on_crowd_changed(stored.room)
 
     def _show_held(self, feed: Feed) -> None:
         if feed.loading or feed.shown is None or feed.latest is None:
             return
         while commit := feed.held.pop(feed.shown.token, None):
-            before, room = feed.shown.room, commit.stored.room
-            feed.shown = commit.stored
-            rev = commit.stored.rev
-            if rev > feed.latest.rev:
-                feed.latest = commit.stored
-            for event in commit.events:
-                feed.send(event, rev)
-            if room.seats is not before.seats and room.seats != before.seats:
-                self.on_crowd_changed(room)
+            self._show(feed, commit)
         if feed.held:
             feed.held = {base: held for base, held in feed.held.items() if held.stored.rev > feed.shown.rev}
         if feed.held:

@@ -100,14 +100,14 @@ class Rooms:
                 stored, loaded = await self._need(room_id), True
             now = await self._pulse.true_now()
             try:
-                room, events = command(stored.room, now)
+                change = command(stored.room, now)
             except Refusal:
                 if loaded:
                     raise
-                room = stored.room
-            if room is not stored.room:
+                change = Change(stored.room)
+            if (room := change.room) is not stored.room:
                 try:
-                    commit = await self._store.commit(stored, room, events, now)
+                    commit = await self._store.commit(stored, room, change.events, now)
                 except Conflict as conflict:
                     metrics.CONFLICTS.inc()
                     stored, loaded = conflict.current and self._feeds.learn(conflict.current), True

@@ -4,6 +4,7 @@ Rooms and players fall into SHARDS groups by id. A group shares a hash tag, so i
 primary and one script may touch any of it. No script spans two groups.
 """
 
+from functools import lru_cache
 from zlib import crc32
 
 SHARDS = 16
@@ -29,6 +30,7 @@ def group_of(key: str) -> int:
     return TAGS.index(key[: key.index("}") + 2])
 
 
+@lru_cache(maxsize=1 << 14)
 def key(kind: str, name: str) -> tuple[int, str]:
     """The shard and key of something that belongs to one room, player or code."""
     shard = shard_of(name)

@@ -4,9 +4,10 @@ import asyncio
 import heapq
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from sandlot.server import limits
 from sandlot.server.core import schedule
@@ -18,15 +19,18 @@ from sandlot.server.store.database import UNIQUE_BYTES, Database
 from sandlot.server.store.link import Argument
 
 LISTS = ("waiting", "playing")
+_NEEDS_EVENTS, _UNHEARD = 0, 1
 _FAR_SECONDS = 60
 _REV_BYTES = 4
 _TOKEN_BYTES = _REV_BYTES + UNIQUE_BYTES
 
 
-class Stored(NamedTuple):
+class Stored(Struct, frozen=True):
     room: Room
     token: bytes
     """Names this very write of the room: how many came before it, then something that no other write has."""
+    unheard: bool = False
+    """Whether no other node listened to this write, and so most likely none will to the next."""
 
     @property
     def rev(self) -> bytes:
@@ -34,7 +38,7 @@ class Stored(NamedTuple):
         return self.token[:_REV_BYTES]
 
 
-class Commit(NamedTuple):
+class Commit(Struct, frozen=True):
     base: bytes
     """The token of the write that this one follows."""
     stored: Stored
@@ -76,14 +80,16 @@ class RoomStore:
         """Replace `base`, or raise Conflict."""
         shard, key = keys.key("room", room.id)
         token = (int.from_bytes(base.rev) + 1).to_bytes(_REV_BYTES) + self._db.unique()
-        arguments = base.token, token, encode(room), encode(events), self._db.node
-        if _upkeep_can_wait(base.room, room, now):
-            reply = await self._db.run("room_commit", shard, (key,), *arguments)
-        else:
-            reply = await self._db.run("room_commit", shard, _keys(shard, key), *arguments, *_upkeep(room))
-        if reply != 1:
+        names, upkeep = ((key,), ()) if _upkeep_can_wait(base.room, room, now) else (_keys(shard, key), _upkeep(room))
+        news = b"" if base.unheard else encode(events)
+        reply = await self._db.run(
+            "room_commit", shard, names, base.token, token, encode(room), news, self._db.node, *upkeep
+        )
+        if reply == _NEEDS_EVENTS:
+            return await self.commit(Stored(base.room, base.token), room, events, now)
+        if isinstance(reply, list):
             raise Conflict(_stored(*reply))
-        return Commit(base.token, Stored(room, token), events)
+        return Commit(base.token, Stored(room, token, reply == _UNHEARD), events)
 
     async def confirm(self, room_id: str) -> None:
         await self._db.confirm(keys.shard_of(room_id))

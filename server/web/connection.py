@@ -5,11 +5,11 @@ import secrets
 import time
 from typing import Literal
 
-from aiohttp import web
+from aiohttp import WSCloseCode, WSMsgType, web
 
 from sandlot.server import limits
 from sandlot.server.core.player import Player
-from sandlot.server.web.outbox import PING, Outbox
+from sandlot.server.web.outbox import PING, PONG, Outbox
 from sandlot.server.web.throttle import Bucket
 
 DISMISSED = 4001
@@ -17,22 +17,6 @@ _CLOSE_SECONDS = 2
 
 
 class Connection:
-    __slots__ = (
-        *(
-            "_closing",
-            "_ping",
-            "_transport",
-            "address",
-            "bucket",
-            "busy",
-            "greeted",
-            "heard",
-            "lag",
-            "opened",
-        ),
-        *("outbox", "parting", "player", "refused", "rooms", "send", "socket"),
-    )
-
     def __init__(
         self,
         socket: web.WebSocketResponse[Literal[False]],
@@ -51,8 +35,8 @@ class Connection:
         self.opened = self.heard = time.monotonic()
         self.lag = 0.0
         """The round trip as this server measures it, which a clock makes up for."""
-        self.bucket = Bucket(limits.MESSAGES)
-        self.refused = 0
+        self._bucket = Bucket(limits.MESSAGES)
+        self._refused = 0
         self.busy = False
         self.parting: int | None = None
         """The code to close with once the request in hand is answered."""
@@ -64,11 +48,23 @@ class Connection:
         self._ping = secrets.token_bytes(4), time.monotonic()
         self.outbox.control(PING, self._ping[0])
 
-    def ponged(self, payload: bytes) -> None:
-        if self._ping and self._ping[0] == payload:
+    def control(self, kind: WSMsgType, payload: bytes) -> bool:
+        """Take a frame that holds no message. False if it ends the connection."""
+        if kind is WSMsgType.PING:
+            self.outbox.control(PONG, bytes(payload))
+        elif kind is WSMsgType.PONG and self._ping and self._ping[0] == payload:
             sample = min(time.monotonic() - self._ping[1], limits.LAG_CAP)
             self.lag = (self.lag + sample) / 2 if self.lag else sample
             self._ping = None
+        return kind in (WSMsgType.PING, WSMsgType.PONG)
+
+    def charge(self) -> float:
+        """Count a frame against the rate, and return how much too early it is. A lasting flood ends the connection."""
+        wait = self._bucket.wait(self.heard)
+        self._refused = self._refused + 1 if wait else max(self._refused - 1, 0)
+        if self._refused > limits.MESSAGES.burst:
+            self.parting = WSCloseCode.POLICY_VIOLATION
+        return wait
 
     def dismiss(self) -> None:
         self.close(DISMISSED)

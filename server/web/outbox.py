@@ -81,10 +81,11 @@ class Outbox:
         self.flush()
 
     def flush(self) -> None:
-        if not self._frames:
+        frames, transport = self._frames, self._transport
+        if not frames:
             return
-        data, transport = b"".join(self._frames), self._transport
-        self._frames.clear()
+        data = b"".join(frames)
+        frames.clear()
         if transport is None or transport.is_closing():
             return
         if transport.get_write_buffer_size() > limits.OUTBOX_BYTES:

@@ -17,7 +17,7 @@ from sandlot.server.services.hub import Hub
 from sandlot.server.services.peer import Packet
 from sandlot.server.web import origin
 from sandlot.server.web.connection import Connection
-from sandlot.server.web.outbox import PONG, Outbox, Postman
+from sandlot.server.web.outbox import Outbox, Postman
 from sandlot.server.web.requests import Requests
 from sandlot.server.web.throttle import Throttle, too_fast
 
@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 _PATROL_SECONDS = 1
 _PATROL_ROUNDS = 5
 _DRAIN_SECONDS = 5
+_IS_BINARY = {WSMsgType.TEXT: False, WSMsgType.BINARY: True}
 _REQUEST = msgspec.json.Decoder(protocol.AnyRequest), msgspec.msgpack.Decoder(protocol.AnyRequest)
 _NUMBERED = msgspec.json.Decoder(protocol.Numbered), msgspec.msgpack.Decoder(protocol.Numbered)
 
@@ -67,7 +68,7 @@ class Sockets:
         self._per_address[address] += 1
         metrics.SOCKETS.inc()
         try:
-            await self._read(peer)
+            await asyncio.create_task(self._read(peer))  # So that no wake-up passes through the middlewares.
         finally:
             peer.outbox.seal()
             if peer.greeted:
@@ -94,39 +95,19 @@ class Sockets:
         receive = peer.socket.receive
         while peer.parting is None:
             kind, data, _ = await receive()
-            peer.heard = now = time.monotonic()
-            wait = self._limited and peer.bucket.wait(now)
-            peer.refused = peer.refused + 1 if wait else max(peer.refused - 1, 0)
-            if peer.refused > limits.MESSAGES.burst:
-                peer.parting = WSCloseCode.POLICY_VIOLATION
-            elif kind is WSMsgType.BINARY or kind is WSMsgType.TEXT:
-                peer.busy = True
-                await self._take(peer, data, kind is WSMsgType.BINARY, wait)
-                peer.busy = False
-            elif kind is WSMsgType.PING:
-                peer.outbox.control(PONG, bytes(data))
-            elif kind is WSMsgType.PONG:
-                peer.ponged(data)
-            else:
-                return
+            peer.heard = time.monotonic()
+            wait = self._limited and peer.charge()
+            if kind not in _IS_BINARY:
+                if not peer.control(kind, data):
+                    return
+            elif request := _request_in(peer, data, _IS_BINARY[kind], wait):
+                if type(request) is protocol.Hint:  # It may wait on an engine; pings and moves need not.
+                    self._hub.tasks.spawn(self._answer(peer, request))
+                else:
+                    peer.busy = True
+                    await self._answer(peer, request)
+                    peer.busy = False
         peer.close(peer.parting)
-
-    async def _take(self, peer: Connection, data: bytes, binary: bool, wait: float) -> None:
-        if not peer.greeted:
-            peer.outbox.binary = binary
-        try:
-            if wait:
-                raise too_fast("messages", wait)
-            request: protocol.Request = protocol.decoded(_REQUEST[binary], data)
-            if not peer.greeted and type(request) is not protocol.Hello:
-                raise Refusal("bad_request", "say hello first")
-        except Refusal as refusal:
-            _refuse(peer, _id_of(data, binary), refusal)
-            return
-        if type(request) is protocol.Hint:
-            self._hub.tasks.spawn(self._answer(peer, request))  # It may wait on an engine; pings and moves need not.
-        else:
-            await self._answer(peer, request)
 
     async def _answer(self, peer: Connection, request: protocol.Request) -> None:
         try:
@@ -168,6 +149,22 @@ class Sockets:
             if latest and latest.room.clock and not latest.room.outcome and peer.player.id in latest.room.players:
                 return True
         return False
+
+
+def _request_in(peer: Connection, data: bytes, binary: bool, wait: float) -> protocol.Request | None:
+    """The request in a frame, or None once it has been refused."""
+    try:
+        if not peer.greeted:
+            peer.outbox.binary = binary
+        if wait:
+            raise too_fast("messages", wait)
+        request: protocol.Request = protocol.decoded(_REQUEST[binary], data)
+        if not peer.greeted and type(request) is not protocol.Hello:
+            raise Refusal("bad_request", "say hello first")
+    except Refusal as refusal:
+        _refuse(peer, _id_of(data, binary), refusal)
+        return None
+    return request
 
 
 def _id_of(data: bytes, binary: bool) -> int | None:

@@ -78,7 +78,7 @@ def test_any_commands_give_gapless_events_and_a_room_that_stores_whole(game, ste
     assert [event["seq"] for event in events] == list(range(1, room.seq + 1))
     assert views.whole(read_room(encode(room)), 99) == views.whole(room, 99)
     for event in (event for event in events if event["type"] == "moved"):
-        assert play.move(room, 99, event["seat"], event["move"], event["seq"] - 1) == (room, ())
+        assert play.move(room, 99, event["seat"], event["move"], event["seq"] - 1) == views.Change(room)
 
 
 def ticket(name, mu, since=0, blocked=()):

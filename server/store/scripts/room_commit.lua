@@ -1,16 +1,18 @@
 #!lua flags=allow-oom
 -- Replaces a room if it is still the write named `base`, and tells the other nodes that listen.
--- Returns 1, or the room as it is.
+-- Returns 1 if there were none, 2 if there were, and the room as it is on a conflict. A node that expects
+-- no listeners leaves the events out; if it is wrong, nothing is written and this returns 0.
 local room, base, token, data, events, node = KEYS[1], unpack(ARGV, 1, 5)
 local current = redis.call('HMGET', room, 'token', 'listener')
 if current[1] ~= base then return redis.call('HMGET', room, 'token', 'data') end
+local heard = current[2] and current[2] ~= node
+if heard and events == '' then return 0 end
 
 redis.call('HSET', room, 'token', token, 'data', data)
 if ARGV[6] then
   --include upkeep
   upkeep(unpack(ARGV, 6))
 end
-if current[2] and current[2] ~= node then
-  redis.call('SPUBLISH', room .. '@DB', 'c' .. base .. token .. struct.pack('>I4', #events) .. events .. data)
-end
-return 1
+if not heard then return 1 end
+redis.call('SPUBLISH', room .. '@DB', 'c' .. base .. token .. struct.pack('>I4', #events) .. events .. data)
+return 2
