@@ -1,14 +1,23 @@
 """Real Chromium against real servers."""
 
 from collections.abc import AsyncIterator
+from pathlib import Path
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import Browser, async_playwright, expect
 
 from tests.browser.visitor import PATIENCE_MS, Visitor, launch_chromium
 from tests.harness import Server
 
 expect.set_options(timeout=PATIENCE_MS)
+
+
+def pytest_collection_modifyitems(items):
+    """A file's tests share one event loop, so that they can share one Chromium."""
+    for item in items:
+        if item.path.parent == Path(__file__).parent and pytest_asyncio.is_async_test(item):
+            item.add_marker(pytest.mark.asyncio(loop_scope="module"), append=False)
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +29,7 @@ def site(tmp_path_factory):
     assert "Traceback" not in server.log, server.log
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
 async def browser() -> AsyncIterator[Browser]:
     async with async_playwright() as playwright:
         browser = await launch_chromium(playwright)
@@ -28,7 +37,7 @@ async def browser() -> AsyncIterator[Browser]:
         await browser.close()
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="module")
 async def visit(browser, site):
     """Makes visitors, each with a browser profile of their own, from Playwright's context options.
 
@@ -44,4 +53,7 @@ async def visit(browser, site):
         return visitor
 
     yield arrive
-    assert errors == []
+    thrown = list(errors)
+    for context in browser.contexts:
+        await context.close()
+    assert thrown == []

@@ -14,10 +14,13 @@ async def tap_move(page: Page, game: str, move: str) -> None:
         await target(page, name).tap()
 
 
-@pytest.mark.parametrize("game", ["dara", "dots", "streaks"])
-@pytest.mark.parametrize(("mover", "device"), [(tap_move, PHONE), (type_move, {})], ids=["touch", "typing"])
-async def test_a_whole_game(visit, game, mover, device):
-    pair = await visit(**device)
+@pytest.mark.parametrize(
+    ("game", "mover"),
+    [*((game, tap_move) for game in ("dara", "dots", "streaks")), ("dots", type_move), ("streaks", type_move)],
+)
+async def test_a_whole_game(visit, game, mover):
+    """A whole Dara game is typed where its solo mode is tested."""
+    pair = await visit(**(PHONE if mover is tap_move else {}))
     await pair.start(game, "Two players, one screen")
     await expect(pair.control("Undo")).to_be_visible()
     for move in shortest_game(game):
@@ -31,6 +34,8 @@ async def test_a_screen_reader_hears_the_other_side_and_keeps_its_place(visit):
     await friend.rename("Ayşe")
     await seat_two(listener, friend, "dara")
     await expect(listener.spoken).to_contain_text("Ayşe is here. Your turn. Drop a stone")
+    await expect(listener.control("Resign")).to_be_visible()
+    await listener.page.keyboard.press("ArrowRight")
     await listener.play("c3", key_move)
     await friend.play("d4")
     await expect(listener.spoken).to_contain_text("Ayşe: dropped a stone on d4Your turn. Drop a stone")

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from urllib.parse import urlsplit
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from tests.browser.boards import play_move, target
@@ -13,7 +14,7 @@ from tests.browser.relay import Relay
 from tests.browser.visitor import PHONE, Visitor, seat_two
 
 
-@pytest.fixture
+@pytest_asyncio.fixture(loop_scope="module")
 async def relay(site) -> AsyncIterator[Relay]:
     async with Relay(urlsplit(site).port) as relay:
         yield relay
@@ -35,7 +36,7 @@ async def test_a_move_is_played_once_though_the_link_loses(visit, relay, lost):
     phone = await behind(relay, visit, friend, "dots")
     setattr(relay, lost, True)
     await play_move(phone.page, "dots", "a1-b1")
-    await expect(target(phone.page, "a1-b1")).not_to_have_attribute("aria-disabled", "false")
+    await expect(target(phone.page, "a1-b1")).to_have_attribute("aria-label", re.compile("drawn"))
     await friend.sees(moves=int(lost == "deaf"))
     relay.closed = True
     relay.cut()

@@ -9,7 +9,7 @@ from playwright.async_api import Locator, expect
 
 from sandlot.games.catalog import GAMES
 from tests.browser.boards import play_move
-from tests.browser.visitor import PHONE, Visitor
+from tests.browser.visitor import PHONE, Visitor, type_move
 
 
 def stat(player: Visitor, name: str) -> Locator:
@@ -21,8 +21,8 @@ async def test_a_dara_win_raises_the_streak_and_the_level_and_new_ends_it(visit)
     await player.start("dara", "Play a bot")
     await expect(stat(player, "best")).to_have_text("-")
     await expect(player.page.locator(".actions > *")).to_have_text(["New"])
-    # Level 1 is random, so the plain ladder's third level may need a second game to beat it.
-    while (await player.play_out(player.decent))["state"]["result"]["winner"] != 0:
+    # The server's bot has a seed of its own, so once in a while it takes a second game to beat it.
+    while (await player.play_out(player.decent, type_move))["state"]["result"]["winner"] != 0:
         await player.press("Next game")
         await player.sees(moves=0)
     await expect(stat(player, "streak")).to_have_text("1")

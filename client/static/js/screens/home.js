@@ -3,7 +3,7 @@
 /** @import { Game, Room, Visit } from '../types.js' */
 import { choice } from '../choice.js';
 import { art, button, dialog, h, link, patch, setTitle } from '../dom.js';
-import { t } from '../i18n.js';
+import { has, t } from '../i18n.js';
 
 import { go, recover } from '../router.js';
 import { api, greeted, listGames, me, recall, remember, socket } from '../session.js';
@@ -66,7 +66,8 @@ function showName(element) {
 /** @param {Visit} visit */
 export async function mount({ root, signal }) {
   setTitle(t('home.title'));
-  const games = await listGames();
+  // A server may have games that only other clients can draw.
+  const games = (await listGames()).filter(({ id }) => has(`${id}.name`));
   const name = h('p.whoami');
   const hero = h('.hero', h('h1', t('home.title')), name);
   const mine = h('section.card.mine', { hidden: true });
