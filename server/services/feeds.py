@@ -27,7 +27,18 @@ def no_such_room() -> Refusal:
 
 
 class Feed:
-    __slots__ = ("__weakref__", "arriving", "held", "id", "latest", "loading", "shown", "subscribers")
+    __slots__ = (
+        "__weakref__",
+        "_behind",
+        "_first",
+        "arriving",
+        "held",
+        "id",
+        "latest",
+        "loading",
+        "shown",
+        "subscribers",
+    )
 
     def __init__(self, room_id: str) -> None:
         self.id = room_id
@@ -40,15 +51,36 @@ class Feed:
         """Each with the `rev` of the room that it was given."""
         self.loading = 0
         self.arriving = 0
+        self._first: list[str] = []
+        self._behind = 0
+        """Events that the players have been sent and the crowd not yet."""
 
-    def send(self, message: Message, rev: bytes | None = None) -> None:
-        """To all subscribers, or to those who were given a room older than `rev`."""
-        packet = Packet(message)
-        # In a crowd the players come first, and the spectators are served between other work.
-        players = self.latest.room.players if self.latest and len(self.subscribers) > _CROWD else None
+    def send(self, message: Message) -> None:
+        packet, crowded = Packet(message), len(self.subscribers) > _CROWD
+        for peer in self.subscribers:
+            peer.send(packet, not crowded)
+
+    def send_event(self, event: Message, rev: bytes, room: Room) -> None:
+        """To those who were given a room older than `rev`. A crowd waits until the players have been written to."""
+        packet = Packet(event)
+        if len(self.subscribers) <= _CROWD and not self._behind:
+            for peer, given in self.subscribers.items():
+                if given < rev:
+                    peer.send(packet)
+            return
+        if not self._behind:  # Otherwise someone who has just sat down would overtake their own earlier events.
+            self._first = room.players
+        for peer in [peer for peer in self.subscribers if peer.player.id in self._first]:
+            if self.subscribers[peer] < rev:
+                peer.send(packet)
+        self._behind += 1
+        asyncio.get_running_loop().call_soon(self._send_to_crowd, packet, rev)
+
+    def _send_to_crowd(self, packet: Packet, rev: bytes) -> None:
+        self._behind -= 1
         for peer, given in self.subscribers.items():
-            if rev is None or given < rev:
-                peer.send(packet, players is None or peer.player.id in players)
+            if given < rev and peer.player.id not in self._first:
+                peer.send(packet, False)
 
 
 class Feeds:
@@ -130,7 +162,7 @@ class Feeds:
             feed.latest = stored
         feed.shown = stored
         for event in commit.events:
-            feed.send(event, rev)
+            feed.send_event(event, rev, stored.room)
         if stored.room.seats is not before.room.seats and stored.room.seats != before.room.seats:
             self.on_crowd_changed(stored.room)
 

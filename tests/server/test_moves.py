@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.harness import friends, play_moves, play_out
+from tests.harness import eventually, friends, play_moves, play_out
 from tests.known import vectors
 
 BOX = ["a1-b1", "a1-a2", "a2-b2"]
@@ -132,3 +132,20 @@ async def test_leave_stops_the_events_and_keeps_the_seat(ann, bo):
     await ann.play(room, "t1")
     answer = await bo.request("join", room=room)
     assert (answer["seat"], answer["room"]["moves"], bo.all("moved")) == (1, ["t1"], [])
+
+
+async def test_a_crowd_that_comes_and_goes_during_a_game_misses_nothing(ann, connect, server):
+    room = (await ann.enter("create", game="dots", options={"size": 4}, opponent="friend"))["id"]
+    crowd = [await connect(server, binary=number % 2 == 0) for number in range(24)]
+    await asyncio.gather(*(guest.look(room) for guest in crowd))
+    await crowd[0].request("join", room=room)
+    game = asyncio.create_task(play_out(room, {0: ann, 1: crowd[0]}))
+
+    async def restless(guest):
+        while not game.done():
+            await guest.request("leave", room=room)
+            await guest.look(room)
+
+    await asyncio.gather(game, *map(restless, crowd[12:]))
+    await eventually(lambda: all(guest.seq[room] == 41 for guest in crowd))
+    assert [event["move"] for event in crowd[1].all("moved")] == game.result()["moves"]
