@@ -10,7 +10,8 @@ from sandlot.client.room import Room
 from sandlot.client.session import Client
 from sandlot.games import catalog
 
-HELP = "Type a move or: moves, status, say TEXT, draw, takeback, rematch, decline, undo, hint, bot, claim, resign, quit"
+HELP = """Type a move, or one of: moves, status, say TEXT, undo, hint, bot, claim,
+draw, takeback, rematch, decline, resign, quit."""
 _PLAIN_REQUESTS = {"undo": "undo", "bot": "fill", "claim": "claim", "resign": "resign"}
 _MOVES_SHOWN = 12
 

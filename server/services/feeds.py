@@ -27,18 +27,7 @@ def no_such_room() -> Refusal:
 
 
 class Feed:
-    __slots__ = (
-        "__weakref__",
-        "_behind",
-        "_first",
-        "arriving",
-        "held",
-        "id",
-        "latest",
-        "loading",
-        "shown",
-        "subscribers",
-    )
+    """One room's subscribers on this node."""
 
     def __init__(self, room_id: str) -> None:
         self.id = room_id

@@ -81,9 +81,13 @@ class Matchmaking:
         ticket = Ticket(player.id, player.seat(), player.skill(terms.game), since, player.blocked)
         waiter = _Waiter(peer, ticket, terms, bot_at)
         self._stop(peer)
-        look = await self._store.look(ticket, waiter.pool, entering=True)
-        if look.match and not await self._still_new(look.match, player.id, terms):
-            look = await self._store.look(ticket, waiter.pool, entering=True, spent=look.match.id)
+        try:
+            look = await self._store.look(ticket, waiter.pool, entering=True)
+            if look.match and not await self._still_new(look.match, player.id, terms):
+                look = await self._store.look(ticket, waiter.pool, entering=True, spent=look.match.id)
+        except Unavailable:  # A ticket may be in the store all the same, with nobody waiting on it.
+            self._tasks.spawn(insist(lambda: self._drop_ticket(player.id)))
+            raise
         if look.match and look.match.id in peer.rooms:
             return {"bot_in": None, "match": look.match.id}
         self._nudge(player.id)

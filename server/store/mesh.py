@@ -94,20 +94,21 @@ class Mesh:
         self._settled.set()
 
     async def _keep(self) -> None:
+        which = {"link": "subscriptions" if self._on_message else "commands"}
         while True:
             while self._links:
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(_CHECK_SECONDS):
                         await self._lost.wait()
                 self._check()
-            log.warning("lost the connection to Redis")
+            log.warning("lost a connection to Redis", extra=which)
             while not self._links:
                 try:
                     await self._open()
                 except OPEN_ERRORS:
                     self._settled.set()
                     await asyncio.sleep(_RETRY_SECONDS)
-            log.info("connected to Redis again")
+            log.info("connected to Redis again", extra=which)
             self.on_reopen()
 
     def _check(self) -> None:
