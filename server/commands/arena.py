@@ -32,9 +32,7 @@ def _number(context: click.Context, parameter: click.Parameter, given: float) ->
 @click.command(context_settings={"show_default": True})
 @click.argument("game_id", metavar="GAME")
 @click.argument("levels", nargs=-1, type=int)
-@click.option(
-    "--option", "-o", "options", multiple=True, callback=_options, help="A game option, like size=5."
-)
+@click.option("--option", "-o", "options", multiple=True, callback=_options, help="A game option, like size=5.")
 @click.option("--games", "-n", type=click.IntRange(2, MAX_GAMES), default=100, help="Games in each match.")
 @click.option(
     "--seconds",
