@@ -54,6 +54,12 @@ async def eventually(condition, what="the condition"):
         await asyncio.sleep(0.02)
 
 
+def after(seconds):
+    """A condition that comes true once a fault or a delay has lasted that long."""
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() > end
+
+
 def run_sandlot(*arguments, **settings):
     return subprocess.run(
         [*SANDLOT, *map(str, arguments)], capture_output=True, text=True, timeout=PATIENCE, **settings

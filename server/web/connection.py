@@ -45,7 +45,7 @@ class Connection:
         self._closing: asyncio.Task[None] | None = None
 
     def ping(self) -> None:
-        self._ping = secrets.token_bytes(4), time.monotonic()
+        self._ping = self._ping or (secrets.token_bytes(4), time.monotonic())
         self.outbox.control(PING, self._ping[0])
 
     def control(self, kind: WSMsgType, payload: bytes) -> bool:

@@ -10,7 +10,7 @@ from sandlot.client import Client
 from sandlot.server.store import keys
 from sandlot.server.store.codec import encode, read_room
 from sandlot.server.store.presence import OUTAGE_SECONDS
-from tests.harness import eventually, friends
+from tests.harness import after, eventually, friends
 
 
 @pytest.fixture
@@ -24,12 +24,6 @@ async def status(server, path):
 
 async def is_ready(server):
     return await status(server, "/readyz") == 200
-
-
-def after(seconds):
-    """Comes true once a fault has lasted that long."""
-    end = asyncio.get_running_loop().time() + seconds
-    return lambda: asyncio.get_running_loop().time() > end
 
 
 @pytest.mark.parametrize("fault", ["killed", "frozen"])

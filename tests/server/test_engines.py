@@ -107,3 +107,31 @@ async def test_the_coach_checks_each_lessons_answer(server):
                 await server.post("/api/coach", **setup, moves=[*moves, move]) for move in (found["best"], worst)
             ]
             assert [verdict["right"] for verdict in verdicts] == [True, False], lesson["id"]
+
+
+async def test_engines_compile_once_in_the_background_while_easy_bots_play(connect, start_server, tmp_path):
+    server = start_server({"XDG_CACHE_HOME": str(tmp_path / "cache")}, no_warm_up=False)
+    compilers = await eventually(lambda: len(found := server.children("services.worker")) == 2 and found)
+    for compiler in compilers:
+        compiler.suspend()
+    guest = await connect(server)
+    hard, easy = [await guest.enter("create", game="dara", opponent="bot", level=n, seat=1) for n in (10, 1)]
+    await guest.expect("moved", room=easy["id"])
+    assert guest.seq[hard["id"]] == 0
+
+    for compiler in compilers:
+        compiler.resume()
+    for game in ("dara", "dots"):
+        await server.post("/api/analysis", game=game)
+    await guest.expect("moved", room=hard["id"])
+
+    def cached():
+        return {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").rglob("*.nb?")}
+
+    before = cached()
+    server.stop()
+    server.start()
+    for game in ("dara", "dots"):
+        await server.post("/api/analysis", game=game)
+    assert before
+    assert cached() == before
