@@ -55,4 +55,4 @@ def node(node_id: str) -> str:
 
 def in_order(time: float, name: str) -> str:
     """A member of a list that sorts by time, and so serves as a page's cursor."""
-    return f"{int(time * 1000):014}:{name}"
+    return f"{int(time * 1e6):017}:{name}"
