@@ -1,5 +1,7 @@
-"""The queue. Each waiting socket has a task on its own node that looks for a partner, less often as time goes on:
-a newcomer looks at once, so only the widening of the rating window needs the later looks."""
+"""The queue. Each waiting socket has a task on its own node that looks for a partner, less often as time goes on.
+
+A newcomer looks at once, so later looks are only for the widening of the rating window, and to renew the ticket.
+"""
 
 import asyncio
 import contextlib
@@ -90,7 +92,8 @@ class Matchmaking:
             raise
         if look.match and look.match.id in peer.rooms:
             return {"bot_in": None, "match": look.match.id}
-        self._nudge(player.id)
+        if look.replaced:
+            self._tasks.spawn(self._tell(player.id))
         self._waiters[peer] = waiter
         metrics.QUEUED.inc()
         waiter.task = self._tasks.spawn(self._wait(waiter, look))
@@ -102,7 +105,7 @@ class Matchmaking:
             self._nudge(peer.player.id)
             raise Refusal("too_late", "your game has just been made")
         self._stop(peer)
-        self._nudge(peer.player.id)
+        self._tasks.spawn(self._tell(peer.player.id))
 
     def disconnect(self, peer: Peer) -> None:
         if self._stop(peer):
@@ -115,7 +118,7 @@ class Matchmaking:
     async def _drop_ticket(self, player_id: str) -> None:
         if not any(peer in self._waiters for peer in self._sessions.of(player_id)):
             await self._store.cancel(player_id, everywhere=False)
-            await self._bulletin.post("ticket", player_id)
+            await self._tell(player_id)
 
     async def _still_new(self, match: Room, player_id: str, terms: Terms) -> bool:
         """Whether asking again means this game: a second tap, or a person waiting for the player's first move."""
@@ -147,15 +150,15 @@ class Matchmaking:
                     await self._rooms.ensure(match)
                     await send_match(self._feeds, self._pulse, waiter.peer, match.id)
                     break
-                await self._pause(waiter)
+                await self._pause(waiter, alone=not look.others)
             except Unavailable:
                 await asyncio.sleep(RETRY_SECONDS)
             look = None
         self._stop(waiter.peer)
 
-    async def _pause(self, waiter: _Waiter) -> None:
+    async def _pause(self, waiter: _Waiter, *, alone: bool) -> None:
         now = self._pulse.now()
-        pause = min(max((now - waiter.ticket.since) / 4, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+        pause = _LONGEST_PAUSE if alone else min(max((now - waiter.ticket.since) / 4, _SHORTEST_PAUSE), _LONGEST_PAUSE)
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(pause if waiter.bot_at is None else min(pause, waiter.bot_at - now + 0.002)):
                 await waiter.nudge.wait()
@@ -166,15 +169,14 @@ class Matchmaking:
         bot_is_due = waiter.bot_at is not None and now >= waiter.bot_at
         for other in [*pairing.partners(ticket, others, now), *[None] * bot_is_due]:
             room = await self._draft(waiter, other)
-            if nodes := await self._store.claim(room, waiter.pool):
-                for player_id, node in zip(room.players, nodes, strict=True):
-                    self._tasks.spawn(self._tell(player_id, node))
+            if await self._store.claim(room, waiter.pool):
+                self._tasks.spawn(self._tell(*room.players))
                 return room
         return None
 
-    async def _tell(self, player_id: str, node: str) -> None:
-        self._nudge(player_id)
-        await self._bulletin.post("ticket", player_id, node)
+    async def _tell(self, *player_ids: str) -> None:
+        """Have every socket that waits on these players' tickets look again."""
+        await asyncio.gather(*(self._bulletin.post("ticket", player_id) for player_id in player_ids))
 
     async def _draft(self, waiter: _Waiter, other: Ticket | None) -> Room:
         game, ticket = catalog.find(waiter.terms.game), waiter.ticket

@@ -19,6 +19,8 @@ class Look(NamedTuple):
 
     match: Room | None = None
     others: list[Ticket] | None = None
+    replaced: bool = False
+    """Whether it took the place of the player's ticket for something else."""
 
 
 class QueueStore:
@@ -43,17 +45,16 @@ class QueueStore:
         )
         if state == b"matched":
             return Look(match=read_room(found))
-        if state == b"waiting":
-            return Look(others=[msgspec.msgpack.decode(data, type=Ticket) for data in found])
-        return Look()
+        if state == b"gone":
+            return Look()
+        return Look(others=[msgspec.msgpack.decode(data, type=Ticket) for data in found], replaced=state == b"replaced")
 
-    async def claim(self, room: Room, pool: str) -> list[str] | None:
-        """Turn the tickets of all the room's players into that match at once. Returns their nodes, or None
-        if one has gone. Each ticket keeps the whole room, so that any of those nodes can make it."""
+    async def claim(self, room: Room, pool: str) -> bool:
+        """Turn the tickets of all the room's players into that match at once, unless one has gone.
+        Each ticket keeps the whole room, so that either player's node can make it."""
         names = keys.pool(pool), *map(keys.ticket, room.players)
         arguments = room.id, encode(room), TICKET_LIFE, keys.node(""), self._db.node
-        nodes = await self._db.run("queue_claim", keys.COMMON, names, *arguments, *room.players)
-        return [node.decode() for node in nodes] if nodes else None
+        return bool(await self._db.run("queue_claim", keys.COMMON, names, *arguments, *room.players))
 
     async def cancel(self, player: str, *, everywhere: bool) -> Room | None:
         """Take a ticket out, or return its match if that is made. Unless `everywhere`, another of the

@@ -1,10 +1,9 @@
 #!lua flags=allow-oom
--- Matches all the given tickets or none, and returns their nodes. A ticket whose node no longer
+-- Matches all the given tickets or none. A ticket whose node no longer
 -- listens to its own channel is a dead node's, and is thrown out.
 local pool = KEYS[1]
 local room, match, life, node_prefix, own_node = unpack(ARGV, 1, 5)
 
-local nodes = {}
 for i = 2, #KEYS do
   local held_pool, node, data = unpack(redis.call('HMGET', KEYS[i], 'pool', 'node', 'data'))
   if held_pool ~= pool or not data then return false end
@@ -13,7 +12,6 @@ for i = 2, #KEYS do
     redis.call('ZREM', pool, ARGV[i + 4])
     return false
   end
-  nodes[#nodes + 1] = node
 end
 for i = 2, #KEYS do
   redis.call('HDEL', KEYS[i], 'data')
@@ -21,4 +19,4 @@ for i = 2, #KEYS do
   redis.call('EXPIRE', KEYS[i], life)
   redis.call('ZREM', pool, ARGV[i + 4])
 end
-return nodes
+return 1

@@ -25,4 +25,4 @@ for _, other in ipairs(redis.call('ZRANGE', pool, math.max(rank - most, 0), rank
     found[#found + 1] = held[2]
   end
 end
-return {'waiting', found}
+return {held_pool and held_pool ~= pool and 'replaced' or 'waiting', found}
