@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ def grid(size: int) -> Grid:
 
     level = [f"{peg(r, c)}-{peg(r, c + 1)}" for r in range(size + 1) for c in range(size)]
     upright = [f"{peg(r, c)}-{peg(r + 1, c)}" for r in range(size) for c in range(size + 1)]
-    names = (*level, *upright)
+    names = tuple(map(sys.intern, (*level, *upright)))
     sides = tuple(
         (box, box + size, len(level) + box + box // size, len(level) + box + box // size + 1)
         for box in range(size * size)
@@ -88,7 +89,7 @@ class Position(NamedTuple):
                 for other in board.sides[box]:
                     if lines[other] in (SAFE, GIVES):
                         lines = lines[:other] + mark + lines[other + 1 :]
-        place = still_open.index(move)
+        place = line - (drawn & ((1 << line) - 1)).bit_count()
         still_open = still_open[:place] + still_open[place + 1 :]
         result = None
         if not still_open:

@@ -26,7 +26,7 @@ class Bots:
         self._pulse = pulse
         self._tasks = tasks
         self._hurry: dict[tuple[str, int, float], asyncio.Event] = {}
-        rooms.on_changed.append(self.consider)
+        rooms.on_bots_turn = self.consider
 
     def consider(self, room: Room) -> None:
         if level := room.bot_to_move:

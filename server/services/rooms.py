@@ -30,8 +30,9 @@ class Rooms:
         self._players = players
         self._feeds = feeds
         self._pulse = pulse
-        self.on_changed: list[Callable[[Room], object]] = []
-        """Called on the node that made a change, to start what follows from it."""
+        # Called on the node that made a change, to start what follows from it.
+        self.on_ended: Callable[[Room], object] = lambda room: None
+        self.on_bots_turn: Callable[[Room], object] = lambda room: None
 
     async def find(self, room_id: str) -> Stored | None:
         stored = await self._store.load(room_id) if ids.is_id(room_id) else None
@@ -118,8 +119,8 @@ class Rooms:
                 finally:
                     self._feeds.committed(commit)
                     _count(stored.room, room)
-                    self._changed(commit.stored.room)
-                return commit.stored.room
+                    self._changed(room)
+                return room
             if loaded:
                 await self._store.confirm(room_id)
                 return room
@@ -132,8 +133,10 @@ class Rooms:
         raise no_such_room()
 
     def _changed(self, room: Room) -> None:
-        for callback in self.on_changed:
-            callback(room)
+        if room.outcome:
+            self.on_ended(room)
+        elif room.bot_to_move:
+            self.on_bots_turn(room)
 
 
 def _count(before: Room, after: Room) -> None:

@@ -32,7 +32,7 @@ class Settlement:
         self._presence = presence
         self._pulse = pulse
         self._tasks = tasks
-        rooms.on_changed.append(self._consider)
+        rooms.on_ended = self._consider
 
     async def finish(self, room: Room) -> None:
         """Wait until a room has no loose ends."""

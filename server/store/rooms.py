@@ -31,6 +31,8 @@ class Stored(Struct, frozen=True):
     """Names this very write of the room: how many came before it, then something that no other write has."""
     unheard: bool = False
     """Whether no other node listened to this write, and so most likely none will to the next."""
+    wake: float | None = None
+    """The room's wake time in the store, where this node set it."""
 
     @property
     def rev(self) -> bytes:
@@ -79,17 +81,19 @@ class RoomStore:
     async def commit(self, base: Stored, room: Room, events: Sequence[Message], now: float) -> Commit:
         """Replace `base`, or raise Conflict."""
         shard, key = keys.key("room", room.id)
-        token = (int.from_bytes(base.rev) + 1).to_bytes(_REV_BYTES) + self._db.unique()
-        names, upkeep = ((key,), ()) if _upkeep_can_wait(base.room, room, now) else (_keys(shard, key), _upkeep(room))
-        news = b"" if base.unheard else encode(events)
-        reply = await self._db.run(
-            "room_commit", shard, names, base.token, token, encode(room), news, self._db.node, *upkeep
-        )
+        token = (int.from_bytes(base.token[:_REV_BYTES]) + 1).to_bytes(_REV_BYTES) + self._db.unique()
+        arguments = base.token, token, encode(room), b"" if base.unheard else encode(events), self._db.node
+        wake = base.wake or schedule.wake_at(base.room)
+        if wake and wake > now + _FAR_SECONDS and _only_puts_off(base.room, room):
+            reply = await self._db.run("room_commit", shard, (key,), *arguments)
+        else:
+            wake = schedule.wake_at(room)
+            reply = await self._db.run("room_commit", shard, _keys(shard, key), *arguments, *_upkeep(room))
+        if type(reply) is list:
+            raise Conflict(_stored(*reply))
         if reply == _NEEDS_EVENTS:
             return await self.commit(Stored(base.room, base.token), room, events, now)
-        if isinstance(reply, list):
-            raise Conflict(_stored(*reply))
-        return Commit(base.token, Stored(room, token, reply == _UNHEARD), events)
+        return Commit(base.token, Stored(room, token, reply == _UNHEARD, wake), events)
 
     async def confirm(self, room_id: str) -> None:
         await self._db.confirm(keys.shard_of(room_id))
@@ -158,9 +162,6 @@ def _upkeep(room: Room) -> tuple[Argument, ...]:
     return room.id, schedule.wake_at(room) or "", listed, keys.in_order(room.created, room.id), life
 
 
-def _upkeep_can_wait(before: Room, after: Room, now: float) -> bool:
-    """Most moves only put off a wake time that is far away. Waking early is harmless, so that is not written."""
-    if after.outcome or before.seats is not after.seats:
-        return False
-    old, new = schedule.wake_at(before), schedule.wake_at(after)
-    return old is not None and new is not None and now + _FAR_SECONDS < old <= new
+def _only_puts_off(before: Room, after: Room) -> bool:
+    """Whether a change cannot bring the wake time nearer. Waking early is harmless, so that need not be written."""
+    return before.seats is after.seats and not (after.outcome or after.clock or after.bot_to_move)

@@ -54,12 +54,13 @@ class Postman:
 
 
 class Outbox:
-    __slots__ = ("_frames", "_postman", "_transport", "binary")
+    __slots__ = ("_frames", "_hurried", "_postman", "_transport", "binary")
 
     def __init__(self, transport: asyncio.Transport, postman: Postman) -> None:
         self._transport: asyncio.Transport | None = transport
         self._postman = postman
         self._frames: list[bytes] = []
+        self._hurried = False
         self.binary = False
 
     def send(self, packet: Packet, urgent: bool = True) -> None:
@@ -68,7 +69,8 @@ class Outbox:
         else:
             data = packet.text = packet.text or frame(TEXT, _to_json(packet.message))
         postman = self._postman
-        if urgent:
+        if urgent and not self._hurried:
+            self._hurried = True
             postman.urgent.append(self)
         elif not self._frames:
             postman.patient.append(self)
@@ -81,7 +83,7 @@ class Outbox:
         self.flush()
 
     def flush(self) -> None:
-        frames, transport = self._frames, self._transport
+        frames, transport, self._hurried = self._frames, self._transport, False
         if not frames:
             return
         data = b"".join(frames)
