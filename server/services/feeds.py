@@ -20,6 +20,8 @@ from sandlot.server.store.rooms import Commit, RoomStore, Stored, read_commit
 
 _GAP_SECONDS = 0.5
 _CROWD = 16
+_HEAD_START_SECONDS = 0.002
+"""A pause before a crowd is served, in which a proxy on the same core can pass the players' event on."""
 
 
 def no_such_room() -> Refusal:
@@ -63,7 +65,7 @@ class Feed:
             if self.subscribers[peer] < rev:
                 peer.send(packet)
         self._behind += 1
-        asyncio.get_running_loop().call_soon(self._send_to_crowd, packet, rev)
+        asyncio.get_running_loop().call_later(_HEAD_START_SECONDS, self._send_to_crowd, packet, rev)
 
     def _send_to_crowd(self, packet: Packet, rev: bytes) -> None:
         self._behind -= 1
