@@ -6,7 +6,6 @@ The link is 400 kbit/s with a 400 ms round trip, which every new connection pays
 
 import asyncio
 import statistics
-import tempfile
 from collections import Counter
 
 from playwright.async_api import Browser, async_playwright
@@ -15,7 +14,7 @@ from sandlot.games.catalog import GAMES
 from sandlot.server.web.page import Page
 from tests.browser.relay import Relay
 from tests.browser.visitor import PHONE, Visitor, launch_chromium
-from tests.harness import Guest, Server
+from tests.harness import Guest, Server, scratch_server
 
 RUNS = 5
 BOARD_READY = '[data-board][data-active="true"]'
@@ -75,12 +74,8 @@ async def print_times(server: Server) -> None:
 
 def main() -> None:
     print_sizes()
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(folder).start()
-        try:
-            asyncio.run(print_times(server))
-        finally:
-            server.stop()
+    with scratch_server() as server:
+        asyncio.run(print_times(server))
 
 
 if __name__ == "__main__":

@@ -4,12 +4,11 @@ Run from the checkout: python -m scripts.screenshots
 """
 
 import asyncio
-import tempfile
 
 from playwright.async_api import async_playwright
 
 from tests.browser.visitor import PHONE, Visitor, launch_chromium, seat_two, shortest_game
-from tests.harness import ROOT, Server
+from tests.harness import ROOT, scratch_server
 
 # Just tall enough for a board and its buttons.
 DEVICE = {**PHONE, "viewport": {"width": 360, "height": 586}, "reduced_motion": "reduce"}
@@ -35,12 +34,8 @@ async def photograph(site: str) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(folder).start()
-        try:
-            asyncio.run(photograph(server.url))
-        finally:
-            server.stop()
+    with scratch_server() as server:
+        asyncio.run(photograph(server.url))
 
 
 if __name__ == "__main__":

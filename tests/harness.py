@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -195,6 +196,17 @@ class Server(Process):
 
     async def metric(self, name):
         return sum(map(float, re.findall(rf"^{name}(?:{{.*}})? (\S+)$", await self.get("/metrics"), re.MULTILINE)))
+
+
+@contextlib.contextmanager
+def scratch_server():
+    """A running server with a folder of its own, for scripts that run outside pytest."""
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(folder).start()
+        try:
+            yield server
+        finally:
+            server.stop()
 
 
 class Guest:

@@ -5,10 +5,9 @@ Run it once for each new format. A released format's files never change, since l
 
 import asyncio
 import json
-import tempfile
 
 from sandlot.server.core.room import FORMAT
-from tests.harness import Guest, Server, run_sandlot
+from tests.harness import Guest, run_sandlot, scratch_server
 from tests.server.test_backup import FORMATS, populate
 
 
@@ -25,9 +24,5 @@ async def record(server):
     await asyncio.gather(*(guest.close() for guest in guests))
 
 
-with tempfile.TemporaryDirectory() as folder:
-    running = Server(folder).start()
-    try:
-        asyncio.run(record(running))
-    finally:
-        running.stop()
+with scratch_server() as running:
+    asyncio.run(record(running))
