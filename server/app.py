@@ -27,8 +27,6 @@ from sandlot.server.web.throttle import Throttle
 
 log = logging.getLogger(__name__)
 
-BACKLOG = 4096
-
 
 def build(hub: Hub) -> tuple[web.Application, Sockets]:
     config, page, throttle = hub.config, Page(), Throttle(enabled=hub.config.rate_limits)
@@ -63,7 +61,7 @@ async def serve(config: Config, listeners: Sequence[socket.socket], on_ready: Ca
         app, sockets = build(hub)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=1, keepalive_timeout=limits.HTTP_IDLE)
         await runner.setup()
-        sites = [web.SockSite(runner, listener, backlog=BACKLOG) for listener in listeners]
+        sites = [web.SockSite(runner, listener, backlog=limits.BACKLOG) for listener in listeners]
         for site in sites:
             await site.start()
         # Few objects here are cyclic garbage, and a full collection walks every socket, so make those rare.

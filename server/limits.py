@@ -27,6 +27,7 @@ BLOCKED = 200
 SOLVED_DAYS = 400
 ANALYSIS_QUEUE = 16
 REVIEWS_AT_ONCE = 32
+BACKLOG = 4096
 
 # Quotas and rates; --no-rate-limits lifts them.
 ROOMS_PER_PLAYER = 100

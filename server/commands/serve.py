@@ -13,6 +13,7 @@ from typing import Any
 
 import click
 
+from sandlot.server import limits
 from sandlot.server.commands.options import Seconds, extra_games_flag, flag, notify, store_flags
 from sandlot.server.config import Config
 from sandlot.server.errors import Fatal
@@ -122,7 +123,7 @@ def serve(
 def _listening(host: str, port: int) -> Iterator[socket.socket]:
     try:
         listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=4096
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=limits.BACKLOG
         )
     except (OSError, TypeError) as error:
         number = getattr(error, "errno", None) or 0

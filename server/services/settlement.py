@@ -52,7 +52,7 @@ class Settlement:
         return [room for room in found.values() if not room.outcome]
 
     def _consider(self, room: Room) -> "asyncio.Task[None] | None":
-        if not room.outcome or not schedule.has_loose_ends(room):
+        if not schedule.has_loose_ends(room):
             return None
         return self._tasks.once((room.id, "settle", room.sequel is None), lambda: self._tie_up(room))
 

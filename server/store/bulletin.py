@@ -31,10 +31,10 @@ class Bulletin:
         for channel in (keys.EVERYONE, keys.node(self._db.node)):
             await self._db.subscribe(keys.COMMON, channel, self._heard)
 
-    async def post(self, topic: Topic, player: str, node: str | None = None) -> bool:
-        """Tell one node, or all. Returns whether any was listening."""
+    async def post(self, topic: Topic, player: str, node: str | None = None) -> None:
+        """Tell one node, or all."""
         channel = keys.node(node) if node else keys.EVERYONE
-        return await self._db.publish(keys.COMMON, channel, f"{topic} {player}".encode()) > 0
+        await self._db.publish(keys.COMMON, channel, f"{topic} {player}".encode())
 
     def _heard(self, payload: bytes) -> None:
         topic, _, player = payload.decode().partition(" ")

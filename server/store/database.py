@@ -105,8 +105,8 @@ class Database:
         if self._handlers.pop(self.channel(name).encode(), None):
             _unawaited(self._listener.call(group, "SUNSUBSCRIBE", self.channel(name)))
 
-    async def publish(self, group: int, name: str, payload: bytes) -> int:
-        return int(await self.call(group, "SPUBLISH", self.channel(name), payload))
+    async def publish(self, group: int, name: str, payload: bytes) -> None:
+        await self.call(group, "SPUBLISH", self.channel(name), payload)
 
     def _dispatch(self, channel: bytes, payload: bytes) -> None:
         if entry := self._handlers.get(channel):

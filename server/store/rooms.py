@@ -61,9 +61,8 @@ class RoomStore:
     async def open(self, room: Room) -> Stored:
         """Store a new room, unless it is there already."""
         shard, key = keys.key("room", room.id)
-        token, data = await self._db.run(
-            "room_open", shard, _keys(shard, key), bytes(_REV_BYTES) + self._db.unique(), encode(room), *_upkeep(room)
-        )
+        first, upkeep = bytes(_REV_BYTES) + self._db.unique(), _upkeep(room, schedule.wake_at(room))
+        token, data = await self._db.run("room_open", shard, _keys(shard, key), first, encode(room), *upkeep)
         await self._db.confirm(shard)
         return Stored(read_room(data).resumed_from(room), token)
 
@@ -88,7 +87,7 @@ class RoomStore:
             reply = await self._db.run("room_commit", shard, (key,), *arguments)
         else:
             wake = schedule.wake_at(room)
-            reply = await self._db.run("room_commit", shard, _keys(shard, key), *arguments, *_upkeep(room))
+            reply = await self._db.run("room_commit", shard, _keys(shard, key), *arguments, *_upkeep(room, wake))
         if type(reply) is list:
             raise Conflict(_stored(*reply))
         if reply == _NEEDS_EVENTS:
@@ -154,12 +153,12 @@ def _keys(shard: int, key: str) -> tuple[str, ...]:
     return key, keys.index(shard, "wake"), *(keys.index(shard, name) for name in LISTS)
 
 
-def _upkeep(room: Room) -> tuple[Argument, ...]:
+def _upkeep(room: Room, wake: float | None) -> tuple[Argument, ...]:
     """The arguments of upkeep.lua."""
     listed = "" if room.private else room.status
     forgettable = room.aborted and not (room.previous or room.sequel or schedule.has_loose_ends(room))
     life = limits.ABORTED_ROOM_LIFE if forgettable else 0
-    return room.id, schedule.wake_at(room) or "", listed, keys.in_order(room.created, room.id), life
+    return room.id, wake or "", listed, keys.in_order(room.created, room.id), life
 
 
 def _only_puts_off(before: Room, after: Room) -> bool:
