@@ -3,28 +3,22 @@
 import asyncio
 import secrets
 import time
-from typing import Literal
 
-from aiohttp import WSCloseCode, WSMsgType, web
+from aiohttp import WebSocketError, WSCloseCode, WSMsgType
 
 from sandlot.server import limits
 from sandlot.server.core.player import Player
+from sandlot.server.web.closing import Socket
 from sandlot.server.web.outbox import PING, PONG, Outbox
 from sandlot.server.web.throttle import Bucket
 
 DISMISSED = 4001
-_CLOSE_SECONDS = 2
 
 
 class Connection:
-    def __init__(
-        self,
-        socket: web.WebSocketResponse[Literal[False]],
-        transport: asyncio.Transport,
-        outbox: Outbox,
-        address: str,
-    ) -> None:
+    def __init__(self, socket: Socket, outbox: Outbox, address: str) -> None:
         self.socket = socket
+        self.reader: asyncio.Task[None]
         self.outbox = outbox
         self.send = outbox.send
         self.address = address
@@ -40,17 +34,17 @@ class Connection:
         self.busy = False
         self.parting: int | None = None
         """The code to close with once the request in hand is answered."""
-        self._transport = transport
         self._ping: tuple[bytes, float] | None = None
-        self._closing: asyncio.Task[None] | None = None
 
     def ping(self) -> None:
         self._ping = self._ping or (secrets.token_bytes(4), time.monotonic())
         self.outbox.control(PING, self._ping[0])
 
-    def control(self, kind: WSMsgType, payload: bytes) -> bool:
+    def control(self, kind: WSMsgType, payload: bytes | Exception) -> bool:
         """Take a frame that holds no message. False if it ends the connection."""
-        if kind is WSMsgType.PING:
+        if isinstance(payload, Exception):
+            self.parting = payload.code if isinstance(payload, WebSocketError) else None
+        elif kind is WSMsgType.PING:
             self.outbox.control(PONG, bytes(payload))
         elif kind is WSMsgType.PONG and self._ping and self._ping[0] == payload:
             sample = min(time.monotonic() - self._ping[1], limits.LAG_CAP)
@@ -71,17 +65,5 @@ class Connection:
 
     def close(self, code: int) -> None:
         self.parting = code
-        if not self.busy and not self._closing:
-            self.outbox.seal()
-            self._closing = asyncio.create_task(self._close(code))
-
-    async def closed(self) -> None:
-        if self._closing:
-            await self._closing
-
-    async def _close(self, code: int) -> None:
-        try:
-            async with asyncio.timeout(_CLOSE_SECONDS):
-                await self.socket.close(code=code, drain=False)
-        except TimeoutError:
-            self._transport.abort()
+        if not self.busy:
+            self.reader.cancel()

@@ -12,7 +12,7 @@ import msgspec
 from sandlot.server import limits, metrics
 from sandlot.server.services.peer import Packet
 
-TEXT, BINARY, CLOSE, PING, PONG = 0x1, 0x2, 0x8, 0x9, 0xA
+TEXT, BINARY, PING, PONG = 0x1, 0x2, 0x9, 0xA
 _CROWD_PER_TICK = 16
 _to_msgpack = msgspec.msgpack.Encoder().encode
 _to_json = msgspec.json.Encoder().encode

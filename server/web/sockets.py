@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from typing import Literal
 
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -16,6 +15,7 @@ from sandlot.server.errors import Refusal, Unavailable
 from sandlot.server.services.hub import Hub
 from sandlot.server.services.peer import Packet
 from sandlot.server.web import origin
+from sandlot.server.web.closing import Socket
 from sandlot.server.web.connection import Connection
 from sandlot.server.web.outbox import Outbox, Postman
 from sandlot.server.web.requests import Requests
@@ -52,33 +52,20 @@ class Sockets:
             raise Unavailable("this node is restarting; try again")
         if self._limited and self._per_address[address] >= limits.SOCKETS_PER_ADDRESS:
             raise Refusal("rate_limited", f"an address may hold {limits.SOCKETS_PER_ADDRESS} connections")
-        socket = web.WebSocketResponse[Literal[False]](
-            autoping=False,
-            compress=False,
-            decode_text=False,
-            max_msg_size=limits.MESSAGE_BYTES + 1,
-            timeout=2,
-        )
+        socket = Socket(autoping=False, compress=False, decode_text=False, max_msg_size=limits.MESSAGE_BYTES + 1)
         await socket.prepare(request)
         if (transport := request.transport) is None:
             return socket
-        peer = Connection(socket, transport, Outbox(transport, self._postman), address)
-        beat = min(self._beats, key=len)
-        beat.add(peer)
+        peer = Connection(socket, Outbox(transport, self._postman), address)
         self._per_address[address] += 1
-        metrics.SOCKETS.inc()
         try:
-            await asyncio.create_task(self._read(peer))  # So that no wake-up passes through the middlewares.
+            await self._attend(peer)
+            if peer.parting:
+                await socket.part(peer.parting, transport)
         finally:
-            peer.outbox.seal()
-            if peer.greeted:
-                self._hub.disconnect(peer)
-            beat.remove(peer)
             self._per_address[address] -= 1
             if not self._per_address[address]:
                 del self._per_address[address]
-            metrics.SOCKETS.dec()
-            await peer.closed()
             if self.draining and not self._per_address:
                 self._none_open.set()
         return socket
@@ -90,6 +77,24 @@ class Sockets:
             for peer in set[Connection]().union(*self._beats):
                 peer.close(WSCloseCode.SERVICE_RESTART)
             await asyncio.wait([asyncio.ensure_future(self._none_open.wait())], timeout=_DRAIN_SECONDS)
+
+    async def _attend(self, peer: Connection) -> None:
+        """Serve a connection until either side ends it."""
+        beat = min(self._beats, key=len)
+        beat.add(peer)
+        metrics.SOCKETS.inc()
+        peer.reader = asyncio.create_task(self._read(peer))  # So that no wake-up passes through the middlewares.
+        try:
+            await peer.reader
+        except asyncio.CancelledError:
+            if peer.parting is None:
+                raise
+        finally:
+            peer.outbox.seal()
+            if peer.greeted:
+                self._hub.disconnect(peer)
+            beat.remove(peer)
+            metrics.SOCKETS.dec()
 
     async def _read(self, peer: Connection) -> None:
         receive = peer.socket.receive
@@ -107,7 +112,6 @@ class Sockets:
                     peer.busy = True
                     await self._answer(peer, request)
                     peer.busy = False
-        peer.close(peer.parting)
 
     async def _answer(self, peer: Connection, request: protocol.Request) -> None:
         try:
