@@ -5,9 +5,10 @@ import signal
 import subprocess
 
 import pytest
+from redis.crc import key_slot
 
 from sandlot.client import Client
-from tests.harness import Redis, eventually, free_port, friends, paired, run_sandlot, wait_for
+from tests.harness import PATIENCE, Redis, eventually, free_port, friends, paired, run_sandlot, wait_for
 from tests.tools import need_program
 
 
@@ -43,7 +44,7 @@ async def play_through(servers, fault):
         assert len((await servers[1].get("/api/rooms?limit=100"))["rooms"]) == len(tables)
         playing = asyncio.gather(*(play(rooms, 24) for rooms in tables))
         await ann.until(lambda: len(tables[0][0].moves) > 7)
-        fault()
+        await asyncio.to_thread(fault)
         await playing
         assert len((await servers[1].get(f"/api/players/{ann.id}/games?limit=100"))["rooms"]) == len(tables)
 
@@ -90,14 +91,19 @@ async def test_no_ok_comes_until_the_replicas_hold_the_move(connect, start_redis
     await eventually(lambda: ann.succeeds("move", room=room, move="t1", after=1))
 
 
+def cluster_of(count, program, start_redis):
+    """Three primaries, and the rest replicas. Returns them with their addresses."""
+    flags = "--cluster-enabled", "yes", "--cluster-node-timeout", 3000, "--repl-diskless-sync-delay", 0
+    members = [start_redis(*flags, "--cluster-port", free_port(), program=program) for _ in range(count)]
+    hosts = [f"127.0.0.1:{member.port}" for member in members]
+    create = "--cluster", "create", *hosts, "--cluster-replicas", str(count // 3 - 1), "--cluster-yes"
+    subprocess.run([need_program("redis-cli", "valkey-cli"), *create], check=True, capture_output=True)
+    wait_for(lambda: all(member.client.cluster("info")["cluster_state"] == "ok" for member in members))
+    return members, hosts
+
+
 async def test_rooms_spread_over_three_cluster_primaries(program, connect, start_redis, start_server, tmp_path):
-    primaries = [
-        start_redis("--cluster-enabled", "yes", "--cluster-port", free_port(), program=program) for _ in range(3)
-    ]
-    hosts = [f"127.0.0.1:{primary.port}" for primary in primaries]
-    cli = need_program("redis-cli", "valkey-cli")
-    subprocess.run([cli, "--cluster", "create", *hosts, "--cluster-yes"], check=True, capture_output=True)  # noqa: ASYNC221
-    wait_for(lambda: all(primary.client.cluster("info")["cluster_state"] == "ok" for primary in primaries))
+    primaries, hosts = cluster_of(3, program, start_redis)
     servers = [start_server(redis_url=f"redis+cluster://{host}") for host in hosts[:2]]
 
     def restart_one():
@@ -111,6 +117,39 @@ async def test_rooms_spread_over_three_cluster_primaries(program, connect, start
     assert all(primary.client.keys("sandlot:*:room:*") for primary in primaries)
     saved = run_sandlot("backup", tmp_path / "backup", "--redis-url", f"redis+cluster://{hosts[0]}")
     assert "4 players and 25 games" in saved.stdout
+
+
+async def test_games_go_on_when_a_cluster_promotes_a_replica(program, start_redis, start_server):
+    members, hosts = cluster_of(9, program, start_redis)
+    doomed, replicas = members[0], members[3:]
+    wait_for(lambda: all(map(replicated, replicas)))
+    servers = [start_server(redis_url=f"redis+cluster://{hosts[0]}", wait_replicas=1) for _ in range(2)]
+    await play_through(servers, doomed.kill)
+    assert [replica.client.info("replication")["role"] for replica in replicas].count("master") == 1
+
+
+def move_slot(slot, source, target):
+    """As `redis-cli --cluster reshard` does, but a key at a time, so that requests meet a slot that is half moved."""
+    giver, taker = (member.client.cluster("myid") for member in (source, target))
+    target.client.execute_command("CLUSTER", "SETSLOT", slot, "IMPORTING", giver)
+    source.client.execute_command("CLUSTER", "SETSLOT", slot, "MIGRATING", taker)
+    while found := source.client.execute_command("CLUSTER", "GETKEYSINSLOT", slot, 1):
+        source.client.migrate("127.0.0.1", target.port, found, 0, PATIENCE * 1000)
+    for member in (target, source):
+        member.client.execute_command("CLUSTER", "SETSLOT", slot, "NODE", taker)
+
+
+async def test_games_go_on_while_a_cluster_moves_their_slots(program, start_redis, start_server):
+    (source, target, _), hosts = cluster_of(3, program, start_redis)
+    servers = [start_server(redis_url=f"redis+cluster://{host}") for host in hosts[:2]]
+
+    def reshard():
+        assert source.client.keys("sandlot:*:room:*")
+        for slot in set(map(key_slot, source.client.keys())):
+            move_slot(slot, source, target)
+
+    await play_through(servers, reshard)
+    assert not source.client.keys("sandlot:*:room:*")
 
 
 async def test_tls_a_password_and_a_database_number(connect, start_server, processes, tmp_path):
