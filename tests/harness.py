@@ -61,6 +61,13 @@ def after(seconds):
     return lambda: time.monotonic() > end
 
 
+def gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def run_sandlot(*arguments, **settings):
     return subprocess.run(
         [*SANDLOT, *map(str, arguments)], capture_output=True, text=True, timeout=PATIENCE, **settings

@@ -17,7 +17,7 @@ from typing import IO, Any, Generic, TypeVar
 import aiohttp
 import psutil
 
-from sandlot.server.bench import meters
+from sandlot.server.bench import meters, tether
 from sandlot.server.bench.meters import Role
 from sandlot.server.bench.wire import LOOPBACK, BenchError, Fleet
 
@@ -52,12 +52,15 @@ class Child:
 def child(name: str, module: str, *arguments: object) -> Iterator[Child]:
     # A SANDLOT_ variable could point the server at a real Redis, or at the network.
     environment = {key: value for key, value in os.environ.items() if not key.startswith("SANDLOT_")}
-    command, pipe = [sys.executable, "-P", "-m", module, *map(str, arguments)], subprocess.PIPE
+    (theirs, ours), pipe = os.pipe(), subprocess.PIPE
+    command = [sys.executable, "-P", "-m", tether.__name__, str(theirs), module, *map(str, arguments)]
     with (
+        os.fdopen(theirs, "rb"),
+        os.fdopen(ours, "wb"),
         tempfile.NamedTemporaryFile("w", prefix="sandlot-bench-") as log,
         # In a group of its own, so that Ctrl-C reaches only this process, which then stops things in order.
         subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=log, env=environment, text=True, process_group=0
+            command, stdin=pipe, stdout=pipe, stderr=log, env=environment, text=True, process_group=0, pass_fds=[theirs]
         ) as process,
     ):
         started = Child(name, process, log)

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.harness import PATIENCE, SANDLOT, wait_for
+from tests.harness import PATIENCE, SANDLOT, gone, wait_for
 
 
 @pytest.fixture
@@ -92,18 +92,30 @@ def test_idle_prints_the_machine_and_verdicts_and_ignores_the_operators_settings
     assert set(verdicts) <= {"met", "MISSED"}
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_nothing_behind(scratch, number):
+def long_run(scratch):
+    """A bench that is under way, and the processes that it has started."""
     process = start(scratch, "--rooms 2 --rate 2 --seconds 60")
 
     def all_started():
         family = psutil.Process(process.pid).children(recursive=True)
         return len(family) >= 4 and family  # The server, its keeper, Redis and the relay.
 
-    family = wait_for(all_started)
+    return process, wait_for(all_started)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_nothing_behind(scratch, number):
+    process, family = long_run(scratch)
     process.send_signal(number)
     assert process.communicate(timeout=PATIENCE)[1].strip() == "Aborted!"
     assert not [child for child in family if child.is_running()]
+
+
+def test_kill_9_leaves_no_process_behind(tmp_path):
+    process, family = long_run(tmp_path)
+    process.kill()
+    process.communicate(timeout=PATIENCE)
+    wait_for(lambda: all(map(gone, family)), "the bench's processes to stop")
 
 
 @pytest.mark.parametrize("arguments", ["everything", "--rooms 0", "--connections 1000000", "--seconds nan"])

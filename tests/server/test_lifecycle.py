@@ -6,17 +6,9 @@ import signal
 import socket
 import subprocess
 
-import psutil
 import pytest
 
-from tests.harness import PATIENCE, Server, eventually, free_port, friends, run_sandlot, wait_for
-
-
-def gone(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+from tests.harness import PATIENCE, Server, eventually, free_port, friends, gone, run_sandlot, wait_for
 
 
 def fails_plainly(server, words):
