@@ -2,17 +2,11 @@
 
 import asyncio
 import fcntl
-import hashlib
 import logging
 import os
-import sys
-import tempfile
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module, metadata
 from pathlib import Path
-
-import platformdirs
 
 from sandlot.games import catalog
 from sandlot.games.base import Game
@@ -28,24 +22,6 @@ _POLL_SECONDS = 0.2
 
 def needs_compiling(game: Game) -> bool:
     return game.plain_levels < len(game.levels)
-
-
-def cache_folder() -> Path:
-    """A folder for this very code. numba itself would not notice a change in a file that a kernel imports."""
-    digest = hashlib.sha256(f"{sys.version} {metadata.version('numba')}".encode())
-    for game in filter(needs_compiling, catalog.GAMES.values()):
-        package = Path(import_module(game.engine.rpartition(".")[0] or game.engine).__file__ or "").parent
-        for source in sorted(package.glob("*.py")):
-            stat = source.stat()
-            digest.update(f"{source} {stat.st_mtime_ns} {stat.st_size}".encode())
-    folder = platformdirs.user_cache_path("sandlot") / "engines" / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        log.warning("cannot write to the cache folder, so the engines are compiled at every start")
-        return Path(tempfile.mkdtemp(prefix="sandlot-engines-"))
-    return folder
 
 
 class Compiler:

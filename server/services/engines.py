@@ -1,6 +1,7 @@
 """Thinking, off the event loop. Quick plain-Python work has its own workers, so it never waits behind a search."""
 
 import asyncio
+import contextlib
 import os
 import secrets
 from collections.abc import Callable
@@ -15,7 +16,8 @@ from sandlot.server.config import Config
 from sandlot.server.core.room import Room
 from sandlot.server.errors import Refusal, Unavailable
 from sandlot.server.services import jobs
-from sandlot.server.services.compiler import Compiler, cache_folder, needs_compiling
+from sandlot.server.services.cache import engine_cache
+from sandlot.server.services.compiler import Compiler, needs_compiling
 from sandlot.server.services.jobs import Line
 from sandlot.server.services.pool import Pool, Worker
 from sandlot.server.services.tasks import Tasks
@@ -35,7 +37,8 @@ def line_of(room: Room, length: int | None = None) -> Line:
 
 class Engines:
     def __init__(self, config: Config, tasks: Tasks) -> None:
-        folder = cache_folder()
+        self._held = contextlib.ExitStack()
+        folder = self._held.enter_context(engine_cache(filter(needs_compiling, catalog.GAMES.values())))
         environment = os.environ | {"NUMBA_CACHE_DIR": str(folder), "OPENBLAS_NUM_THREADS": "1"}
 
         def worker(niceness: int) -> Worker:
@@ -57,6 +60,7 @@ class Engines:
     async def close(self) -> None:
         for worker in self._plain.workers + self._deep.workers:
             await worker.close()
+        self._held.close()
 
     async def choose(self, line: Line, level: int, clock: float | None = None) -> str:
         """A bot's move. With `clock` seconds left it thinks less, and does not wait for compiling."""

@@ -1,6 +1,8 @@
 """Bots, hints, analysis and reviews, through the server."""
 
 import asyncio
+import os
+import time
 
 import pytest
 
@@ -135,3 +137,18 @@ async def test_engines_compile_once_in_the_background_while_easy_bots_play(conne
         await server.post("/api/analysis", game=game)
     assert before
     assert cached() == before
+
+
+def test_old_versions_engines_are_removed_once_no_server_runs_on_them(start_server, tmp_path):
+    environment, caches = {"XDG_CACHE_HOME": str(tmp_path / "cache")}, tmp_path / "cache/sandlot/engines"
+    start_server(environment)
+    (running,) = caches.iterdir()
+    running = running.rename(caches / "running")
+    for name in ("old", "recent"):
+        (caches / name).mkdir()
+        (caches / name / "dots.done").touch()
+    long_ago = time.time() - limits.UNUSED_ENGINE_LIFE - 1
+    for folder in (running, caches / "old"):
+        os.utime(folder, (long_ago, long_ago))
+    start_server(environment)
+    assert [(caches / name).exists() for name in ("running", "recent", "old")] == [True, True, False]
