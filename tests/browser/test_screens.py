@@ -4,11 +4,13 @@ import pytest
 from playwright.async_api import expect
 
 from sandlot.games.catalog import GAMES
+from sandlot.server import limits
 from tests.browser.tour import tour
 from tests.browser.visitor import DESKTOP, PHONE
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 740, "height": 360}}
+WIDEST_NAME = "W" * limits.NAME_LENGTH
 
 
 @pytest.mark.parametrize(
@@ -16,9 +18,11 @@ PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 740, "height": 360}}
 )
 async def test_no_screen_has_a_fault(visit, start_server, device):
     site = start_server(bot_after=600).url
-    me, requested = await visit(site, **device, reduced_motion="reduce"), []
+    me, friend, requested = await visit(site, **device, reduced_motion="reduce"), await visit(site), []
     me.page.on("request", lambda request: requested.append(request.url))
-    faults = {screen: await me.faults() async for screen in tour(me, await visit(site))}
+    for visitor in (me, friend):
+        await visitor.rename(WIDEST_NAME)
+    faults = {screen: await me.faults() async for screen in tour(me, friend)}
     assert {screen: found for screen, found in faults.items() if found} == {}
     assert [url for url in requested if not url.startswith(site)] == []
 

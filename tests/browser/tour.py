@@ -33,9 +33,13 @@ async def tour(me: Visitor, friend: Visitor) -> AsyncIterator[str]:
     await friend.open(link)
     for move in ("a1-b1", "a1-a2", "b1-b2", "a2-b2", "c3-c4"):
         await (me, friend)[(await me.room())["state"]["turn"]].play(move)
+    await friend.open("/")
+    await showing(".notice")
+    yield "game with a player away"
+    await friend.open(link)
     await friend.page.locator(".phrases button").first.click()
     await friend.press("Offer draw")
-    await showing(".notice")
+    await showing(".notice[data-what]")
     yield "game with an offer"
     await dialog("How to play")
     yield "help"

@@ -36,10 +36,12 @@ export function attach(view) {
       '.notice',
       { 'data-what': what },
       h('p', offerText(view, offer)),
-      table.seat !== null && [
-        !mine && button(t('offer.accept'), accept, '.primary'),
-        button(t(mine ? 'offer.withdraw' : 'offer.decline'), () => table.send('decline', { what })),
-      ],
+      table.seat !== null &&
+        h(
+          '.row',
+          !mine && button(t('offer.accept'), accept, '.primary'),
+          button(t(mine ? 'offer.withdraw' : 'offer.decline'), () => table.send('decline', { what })),
+        ),
     );
   }
 
