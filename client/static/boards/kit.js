@@ -375,7 +375,10 @@ export class Stage {
       const width = Math.max(34, 14 + 12.5 * text.length);
       const kind = move === flaw?.move ? flaw.mark : move === hint ? 'best' : 'plain';
       const pill = el('rect', { x: -width / 2, y: -17, width, height: 34, rx: 17 });
-      return place(this.game.spot(move), el(`g.note.${kind}`, {}, pill, el('text', {}, text)));
+      // Fonts differ too much in width for a long text to be left to itself.
+      const fitted =
+        text.length > 2 ? { textLength: width - 14, lengthAdjust: 'spacingAndGlyphs' } : undefined;
+      return place(this.game.spot(move), el(`g.note.${kind}`, {}, pill, el('text', fitted, text)));
     });
     this.#notes.replaceChildren(...notes);
   }

@@ -44,11 +44,11 @@ export function graph({ moves: rows, total, decided }, ply, names, look) {
     },
     path('lead', `M${x(0)} ${HEIGHT / 2}${points.map((_, at) => `L${spot(at)}`).join('')}V${HEIGHT / 2}`),
     path('level', `M0 ${HEIGHT / 2}H${WIDTH}`),
-    names.map((name, seat) => svg('text', { x: MARGIN, y: seat ? HEIGHT - 6 : 14 }, name)),
     decided !== null && path('decided', `M${x(decided + 1)} 0V${HEIGHT}m0-${HEIGHT}l9 5-9 5`),
     path('now', `M${x(ply)} 0V${HEIGHT}`),
     path('estimate', segments(false)),
     path('proven', segments(true)),
+    names.map((name, seat) => svg('text', { x: MARGIN, y: seat ? HEIGHT - 14 : 22 }, name)),
     rows.map((row, at) => row.mark && svg('circle', { class: row.mark, cx: x(at + 1), cy: y(at + 1), r: 4 })),
   );
 }
