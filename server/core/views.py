@@ -45,6 +45,8 @@ def standing(room: Room, now: float, fields: Message) -> Message:
             "remaining": [round(left, 3) for left in room.clock.remaining(room.position.turn, now)],
             "running": room.clock.since is not None,
         }
+    if room.first_move_within is not None and not (room.outcome or all(room.moved)):
+        fields["first_move_in"] = round(max(room.changed + room.first_move_within - now, 0), 2)
     if room.outcome and room.rated:
         fields["seats"] = seats(room)
     return fields
@@ -85,6 +87,7 @@ def whole(room: Room, now: float) -> Message:
         "seats": seats(room),
         "moves": room.moves,
         "start": room.start,
+        "moved": room.moved,
         "clock": None,
         "mode": room.mode,
         "rated": room.rated,

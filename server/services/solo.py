@@ -45,7 +45,11 @@ class Solo:
             return player, await self._rooms.draft(terms, "solo", seats, helps=not game.ladder or game.ladder.helps)
 
         await begin(player)  # A request that is going to be refused must not cost the game in hand.
-        return await self._start(player.id, game.id, begin, lambda room: resume)
+
+        def keep(room: Room) -> bool:
+            return resume and (room.options == terms.options or room.moved[room.seat_of(player.id) or 0])
+
+        return await self._start(player.id, game.id, begin, keep)
 
     async def daily(self, player: Player, day: date, utc_offset: int, *, resume: bool) -> Room:
         game, puzzle = catalog.DAILY_GAME, await self._engines.puzzle(day)

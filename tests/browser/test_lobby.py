@@ -102,3 +102,16 @@ async def test_an_outside_bot_is_labelled_and_can_be_challenged(visit, site):
     finally:
         bot.cancel()
         await asyncio.gather(bot, return_exceptions=True)
+
+
+async def test_a_game_that_only_a_bot_is_left_in_is_not_live(visit):
+    leaver, host, guest, viewer = [await visit() for _ in range(4)]
+    await leaver.start("streaks", "Play")
+    await leaver.confirm("Play a bot now")
+    await viewer.open("/tv")
+    await viewer.sees(room=await leaver.room_id())
+    await leaver.page.close()
+    await pair(host, guest, "dots")
+    await viewer.sees(room=await host.room_id())
+    await viewer.press("Lobby")
+    await expect(viewer.page.locator(".list-playing li")).to_have_text([re.compile("Clover Dots and Boxes")])

@@ -1,5 +1,6 @@
 """Bad links, second tabs, proxies, restarts and deploys, as a player meets them."""
 
+import contextlib
 import re
 import signal
 from collections.abc import AsyncIterator
@@ -7,11 +8,12 @@ from urllib.parse import urlsplit
 
 import pytest
 import pytest_asyncio
-from playwright.async_api import expect
+from playwright.async_api import Error, expect
 
 from tests.browser.boards import play_move, target
 from tests.browser.relay import Relay
 from tests.browser.visitor import PHONE, Visitor, seat_two
+from tests.harness import eventually
 
 
 @pytest_asyncio.fixture(loop_scope="module")
@@ -161,8 +163,15 @@ async def test_after_a_deploy_the_page_reloads_itself_but_only_between_games(vis
     await expect(host.headline).to_contain_text("You won!")
 
 
+async def fetched_after_a_pause(player: Visitor) -> bool:
+    with contextlib.suppress(Error):  # The page may be reloading.
+        await player.page.clock.fast_forward(3000)
+        return await player.control("Undo").is_visible()
+
+
 async def test_a_part_of_the_page_that_the_link_loses_is_fetched_again(visit):
     player = await visit()
-    await player.page.route("**/game/actions.js", lambda route: route.abort(), times=1)
+    await player.page.route("**/game/actions.js", lambda route: route.abort(), times=2)
+    await player.page.clock.install()
     await player.open("/solo/dots")
-    await expect(player.control("Undo")).to_be_visible()
+    await eventually(lambda: fetched_after_a_pause(player))

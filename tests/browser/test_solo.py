@@ -192,3 +192,18 @@ async def test_a_losing_line_resets_a_puzzle_and_a_past_day_is_shared_without_a_
     await player.press("Share your result")
     shared = await player.dialog.get_by_role("textbox").input_value()
     assert shared == f"Sandlot daily 2026-10-05 🍄🍀 Streak 0 {player.site}/daily/2026-10-05"
+
+    await player.page.reload()
+    await expect(player.page.locator(".goal")).to_contain_text("Solved!")
+    await player.press("Share your result")
+    await expect(player.dialog.get_by_role("textbox")).to_have_value(shared)
+
+
+async def test_another_size_chosen_at_home_replaces_a_game_with_no_move_in_it(visit):
+    player = await visit()
+    await player.start("dots", "Play a bot")
+    await expect(player.control("3×3")).to_have_attribute("aria-pressed", "true")
+    await player.press("Sandlot")
+    await player.press("5×5", player.page.locator(".offer"))
+    await player.press("Play a bot", player.page.locator('[data-game="dots"]'))
+    assert (await player.room())["options"] == {"size": 5}

@@ -189,7 +189,10 @@ class DaraBoard {
   draw(scene) {
     const { state, last, pending, hint } = scene;
     const { holes, places } = layout(scene);
-    if (!this.slidesFrom(this.picked).length) this.picked = this.held = null;
+    if (!this.slidesFrom(this.picked).length) {
+      this.drag(null);
+      this.picked = null;
+    }
     places.forEach((wanted, seat) => this.arrange(seat, wanted));
     const latest = pending ? [pending] : last;
     const slide = latest.find((move) => move.includes('-'));

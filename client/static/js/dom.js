@@ -117,7 +117,7 @@ export function announce(/** @type {string} */ text) {
   if (log.children.length > 20) log.firstChild?.remove();
 }
 
-export function toast(/** @type {string} */ text) {
+export function toast(/** @type {Child | Child[]} */ text) {
   const line = h('p', text);
   // A dialog hides the rest of the page, from screen readers too.
   const inDialog = document.querySelector('dialog[open] [role=alert]');
@@ -149,8 +149,11 @@ export function dialog(title, ...children) {
   return box;
 }
 
-/** @type {(question: string, yes: string) => Promise<boolean>} */
-export function confirmed(question, yes) {
+/**
+ * The question is withdrawn if `signal` aborts.
+ * @type {(question: string, yes: string, signal?: AbortSignal) => Promise<boolean>}
+ */
+export function confirmed(question, yes, signal) {
   const box = dialog(
     t('confirm.title'),
     h('p', question),
@@ -160,6 +163,7 @@ export function confirmed(question, yes) {
       button(t('cancel'), () => box.close()),
     ),
   );
+  signal?.addEventListener('abort', () => box.close());
   return new Promise((resolve) => box.addEventListener('close', () => resolve(box.returnValue === 'yes')));
 }
 

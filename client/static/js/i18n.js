@@ -21,8 +21,8 @@ export const has = (/** @type {string} */ key) => key in catalogue;
 /** @type {(key: string, params?: Message) => string} */
 export function t(key, params = {}) {
   return (catalogue[key] ?? key).replace(/\{(\w+)\}/g, (_, name) => {
-    // A blank that the server fills with an English word, such as an arm, has that word's sentence.
-    const text = catalogue[`${name}.${params[name]}`] ?? String(params[name] ?? '');
+    // The server fills this one blank with an English word.
+    const text = (name === 'arm' && catalogue[`arm.${params.arm}`]) || String(params[name] ?? '');
     // Isolated, or a right-to-left name would reorder the sentence around it.
     return RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text;
   });

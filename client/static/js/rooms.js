@@ -54,6 +54,13 @@ function roomRow(room) {
   );
 }
 
+/**
+ * Whether anyone but a house bot, which never leaves, is at the board.
+ * @param {Room & { online?: boolean[] }} room
+ */
+export const isAttended = ({ seats, online }) =>
+  online?.some((here, seat) => here && seats[seat]?.id) ?? true;
+
 /** @type {(rooms: Room[], otherwise?: string) => HTMLElement} */
 export const roomList = (rooms, otherwise) =>
   rooms.length ? h('ul.rows', rooms.map(roomRow)) : h('p.quiet', otherwise);

@@ -13,15 +13,14 @@ const SCREENS = { '': 'home', r: 'game', g: 'game', solo: 'game', daily: 'game',
 
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 
-/** @type {AbortController | undefined} */
-let visit;
+const RELOAD_PAUSE = 30000;
 
-/** A screen sets `busy` while a reload would interrupt the player. */
-export const current = { busy: false };
+/** A screen sets `busy` while a reload would interrupt the player. `visit` is aborted when they go elsewhere. */
+export const current = { busy: false, visit: /** @type {AbortController | null} */ (null) };
 
-/** At most once in half a minute, since a reload may cure nothing. Returns whether it reloads. */
+/** Not again at once, since a reload may cure nothing. Returns whether it reloads. */
 function reload() {
-  if (Date.now() - recall('reloaded') < 30000) return false;
+  if (Date.now() - recall('reloaded') < RELOAD_PAUSE) return false;
   remember('reloaded', Date.now());
   location.reload();
   return true;
@@ -35,7 +34,8 @@ export const refreshIfStale = () =>
  * For a module that a bad link lost. Browsers never ask for it again, so this reloads once the server answers.
  * @returns {Promise<unknown>}
  */
-export const recover = () => socket.request('ping').then(reload, recover);
+export const recover = () =>
+  socket.request('ping').then(() => reload() || setTimeout(recover, RELOAD_PAUSE / 10), recover);
 
 /** Changes the address but not the screen. */
 export const relabel = (/** @type {string} */ path) => history.replaceState(null, '', site.base + path);
@@ -47,9 +47,9 @@ export function go(path) {
 }
 
 export async function show() {
-  const first = !visit;
-  visit?.abort();
-  const { signal } = (visit = new AbortController());
+  const first = !current.visit;
+  current.visit?.abort();
+  const { signal } = (current.visit = new AbortController());
   current.busy = false;
   for (const box of document.querySelectorAll('dialog')) {
     box.close();

@@ -42,21 +42,24 @@ export const socket = new Socket(/** @type {any} */ (window).earlySocket);
 export const me = { token: recall('token'), blocked: [] };
 
 /** Settles once `me` is filled in. */
-export const greeted = new Promise((resolve) => socket.on('hello', resolve));
+export const greeted = socket.next('hello');
 
 /** @type {Message | null} */
 let credentials = null;
 
 socket.on('greet', async () => {
+  const { token } = me;
   try {
-    Object.assign(me, await socket.request('hello', credentials ?? { token: me.token || undefined }));
+    Object.assign(me, await socket.request('hello', credentials ?? { token: token || undefined }));
     credentials = null;
-    remember('token', me.token);
+    // Only a new one, since another tab may have signed in as someone else meanwhile.
+    if (me.token !== token) remember('token', me.token);
     socket.settle();
     socket.emit('hello');
   } catch (/** @type {any} */ error) {
     if (error.code === 'offline') return;
-    if (error.code === 'bad_token' && !credentials) me.token = null;
+    if (error.code === 'bad_token' && !credentials)
+      me.token = recall('token') === token ? null : recall('token');
     credentials = null;
     socket.drop();
     socket.emit('refused', error);
@@ -74,6 +77,15 @@ export function signIn(given) {
     socket.on('hello', resolve);
     socket.on('refused', reject);
   });
+}
+
+/** Stops a room's events. The socket then emits `left`, for whoever asked for that room just before. */
+export async function leave(/** @type {{ id: string } | null} */ room) {
+  if (!room || !socket.open) return;
+  await socket.request('leave', { room: room.id }).then(
+    () => socket.emit('left', room.id),
+    () => {},
+  );
 }
 
 /**

@@ -13,6 +13,11 @@ export class Emitter extends EventTarget {
     this.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
   }
 
+  /** @type {(type: string) => Promise<unknown>} */
+  next(type) {
+    return new Promise((resolve) => this.addEventListener(type, resolve, { once: true }));
+  }
+
   /** @type {(type: string, detail?: unknown) => void} */
   emit(type, detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));
@@ -52,7 +57,7 @@ export class Socket extends Emitter {
    * @type {(type: string, fields?: Message) => Promise<Message>}
    */
   async request(type, fields) {
-    while (!this.open) await new Promise((resolve) => this.addEventListener('open', resolve, { once: true }));
+    while (!this.open) await this.next('open');
     const id = ++this.#lastId;
     this.#wire?.send(encode({ ...fields, type, id }));
     return new Promise((resolve, reject) => this.#unanswered.set(id, { resolve, reject }));

@@ -5,8 +5,8 @@
 import { choice } from './choice.js';
 import { art, button, complain, dialog, h, patch } from './dom.js';
 import { t } from './i18n.js';
-import { go } from './router.js';
-import { greeted, listGames, socket } from './session.js';
+import { current, go } from './router.js';
+import { leave, listGames, socket } from './session.js';
 import { clockName, gameName, levelName, optionName, terms } from './words.js';
 
 /** @type {(TimeControl | null)[]} */
@@ -22,8 +22,9 @@ export const CLOCKS = [
 
 /** @type {(type: string, fields: Message) => Promise<void>} */
 export async function startRoom(type, fields) {
+  const { visit } = current;
   const { room } = await socket.request(type, fields);
-  await go(`r/${room.id}`);
+  await (visit === current.visit ? go(`r/${room.id}`) : leave(room));
 }
 
 /** Waits in the queue, in a dialog. The match itself takes the page to the game. */
@@ -57,15 +58,6 @@ export function findOpponent(/** @type {Message} */ { game, options, clock }) {
     }
   }
 
-  /** After a reconnect: the ticket went with the old socket, unless it had just been matched. */
-  async function resume() {
-    const { rooms } = await socket.request('rooms');
-    const matched = rooms.find(
-      (/** @type {Message} */ room) => room.mode === 'queue' && room.game === game && room.moves.length < 2,
-    );
-    if (!waiting.signal.aborted) await (matched ? go(`r/${matched.id}`) : enter());
-  }
-
   const patient = h('input', { type: 'checkbox', onchange: () => enter({ bot: !patient.checked }) });
   const box = dialog(
     t('queue.title'),
@@ -91,7 +83,8 @@ export function findOpponent(/** @type {Message} */ { game, options, clock }) {
     box.close();
   }
   socket.on('message', onMessage, waiting.signal);
-  greeted.then(() => socket.on('hello', () => resume().catch(() => {}), waiting.signal));
+  // The ticket goes with its socket. If it was matched first, asking again gives that game.
+  socket.on('hello', () => enter(), waiting.signal);
   enter();
 }
 

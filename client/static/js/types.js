@@ -27,6 +27,8 @@
  * @property {(Seat | null)[]} seats
  * @property {string[]} moves
  * @property {number} start
+ * @property {boolean[]} moved
+ * @property {number} [first_move_in]
  * @property {(TimeControl & { remaining: number[], running: boolean }) | null} clock
  * @property {'friend' | 'bot' | 'local' | 'queue' | 'solo' | 'daily'} mode
  * @property {boolean} rated

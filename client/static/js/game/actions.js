@@ -33,7 +33,7 @@ export function attach(view) {
     button(t(`action.${name}`), run, selector, { 'aria-keyshortcuts': key });
   const offer = (/** @type {string} */ what) => () => table.send('offer', { what });
   const resign = async () =>
-    (await confirmed(t('confirm.resign'), t('action.resign'))) && table.send('resign');
+    (await confirmed(t('confirm.resign'), t('action.resign'), signal)) && table.send('resign');
   const starting = () => import('../start.js');
 
   async function hint() {

@@ -44,33 +44,39 @@ export function attach(view) {
     goal,
   );
 
-  let streak = 0;
+  let progress = { streak: 0, solved: /** @type {string[]} */ ([]) };
   followProgress(view, (solo) => {
-    streak = solo.daily.streak;
-    patch(figures, stats('daily', solo.daily));
+    progress = solo.daily;
+    patch(figures, stats('daily', progress));
+    draw();
   });
 
+  /** How this day was first solved, if it is the last one that this device saw solved. */
+  const marks = () => recall('solved')?.[date];
+
   function share() {
-    const marks = `${'🍄'.repeat(Math.min(effort.tries - 1, 9))}${effort.hinted ? '💡' : ''}🍀`;
     const text = t('daily.result', {
       date,
-      marks,
-      streak,
+      marks: marks(),
+      streak: progress.streak,
       url: `${location.origin}${site.base}daily/${date}`,
     });
     dialog(t('daily.share'), h('p', text), copyBox(t('daily.share'), text));
   }
 
-  view.watch(() => {
+  function draw() {
     effort.hinted ||= Boolean(view.hint);
     remember('puzzle', effort);
-    const counts = table.room.daily?.counts && !effort.hinted;
-    const solved = table.room.state.result?.reason === 'boxes';
-    patch(
-      goal,
-      solved
-        ? button(t('daily.share'), share, '.primary')
-        : [h('b', t('daily.target', { target })), !counts && ` ${t('daily.practice')}`],
-    );
-  });
+    const aim = h('b', t('daily.target', { target }));
+    if (table.room.state.result?.reason === 'boxes') {
+      const earned = `${'🍄'.repeat(Math.min(effort.tries - 1, 9))}${effort.hinted ? '💡' : ''}🍀`;
+      remember('solved', { [date]: marks() ?? earned });
+      patch(goal, button(t('daily.share'), share, '.primary'));
+    } else if (progress.solved.includes(date)) {
+      patch(goal, aim, ` ${t('daily.solved')} `, marks() && button(t('daily.share'), share, '.plain'));
+    } else {
+      patch(goal, aim, !(table.room.daily?.counts && !effort.hinted) && ` ${t('daily.practice')}`);
+    }
+  }
+  view.watch(draw);
 }

@@ -2,17 +2,17 @@
 
 /** @import { Offer } from '../types.js' */
 /** @import { View } from './view.js' */
-import { button, h, patch } from '../dom.js';
+import { announce, button, h, patch } from '../dom.js';
 import { t } from '../i18n.js';
 import { current, refreshIfStale } from '../router.js';
-import { me } from '../session.js';
 import { seatName, terms } from '../words.js';
+import { sound } from './voice.js';
 
 /** Seconds for which a result stays on the screen before a new build of the page is loaded. */
 const RESULT_STAYS = 4;
 
 /** @type {(view: View, offer: Offer) => string} */
-export function offerText({ table }, offer) {
+function offerText({ table }, offer) {
   const text =
     offer.seat === table.seat
       ? t('offer.sent')
@@ -34,7 +34,7 @@ export function attach(view) {
     };
     return h(
       '.notice',
-      { 'data-what': what },
+      { 'data-what': what, 'data-news': !mine && `${what} ${offerText(view, offer)}` },
       h('p', offerText(view, offer)),
       table.seat !== null &&
         h(
@@ -53,10 +53,10 @@ export function attach(view) {
     const name = seatName(room, 1 - seat);
     const seconds = Math.ceil(wait - (performance.now() - table.presenceAt) / 1000);
     if (seconds > 0) return h('.notice', h('p', t('away.waiting', { name, seconds })));
-    const bothMoved = new Set(table.states.slice(room.start, -1).map((state) => state.turn)).size > 1;
+    const bothMoved = room.moved.every(Boolean);
     return h(
       '.notice',
-      { 'data-claim': bothMoved },
+      { 'data-claim': bothMoved, 'data-news': 'gone' },
       h('p', t('away.gone', { name })),
       bothMoved && button(t('away.claim'), () => table.send('claim'), '.primary'),
       !room.rated && button(t('away.stand_in'), () => table.send('fill')),
@@ -64,12 +64,24 @@ export function attach(view) {
   }
 
   function firstMoveNotice() {
-    const due = table.room.rated && table.myTurn && table.room.moves.length < 2;
-    return due && h('.notice', h('p', t('game.first_move', { seconds: me.settings.first_move_after })));
+    const { first_move_in: left, moved } = table.room;
+    if (left === undefined || !table.myTurn || moved.every(Boolean)) return null;
+    const seconds = Math.max(0, Math.ceil(left - (performance.now() - table.clockAt) / 1000));
+    return h('.notice', { 'data-news': 'first' }, h('p', t('game.first_move', { seconds })));
   }
 
-  const draw = () =>
+  /** The `data-news` of the notices that have been announced. */
+  let told = new Set();
+
+  function draw() {
     patch(slots.notices, table.room.offers.map(offerNotice), awayNotice(), firstMoveNotice());
+    const notices = [...slots.notices.querySelectorAll('[data-news]')];
+    for (const notice of notices.filter(({ dataset }) => !told.has(dataset.news))) {
+      announce(notice.firstChild.textContent);
+      sound('notify');
+    }
+    told = new Set(notices.map(({ dataset }) => dataset.news));
+  }
   view.watch(draw);
 
   let endedFor = 0;

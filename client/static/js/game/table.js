@@ -1,12 +1,12 @@
 /** One room, kept in step with the server through lost connections, and followed through rematches. */
 
 /** @import { Message, Presence, Room, State } from '../types.js' */
-import { api, socket } from '../session.js';
+import { api, leave, socket } from '../session.js';
 import { Emitter } from '../socket.js';
 
 const RETRY_AFTER = 1000;
 const BETWEEN_GAMES = 2000;
-const ROOM_FIELDS = ['seats', 'status', 'state', 'clock', 'moves', 'next'];
+const ROOM_FIELDS = ['seats', 'status', 'state', 'clock', 'moves', 'next', 'first_move_in'];
 
 /**
  * Emits `room` on coming to a room, `event` with each message about it, `change` when there is anything new
@@ -43,7 +43,8 @@ export class Table extends Emitter {
     this.#signal = signal;
     socket.on('message', (message) => this.#receive(message), signal);
     socket.on('open', () => this.#resume(), signal);
-    signal.addEventListener('abort', () => this.#leave(this.room));
+    socket.on('left', (id) => id === this.room?.id && this.#sync(), signal);
+    signal.addEventListener('abort', () => leave(this.room));
     this.#resume();
   }
 
@@ -139,7 +140,7 @@ export class Table extends Emitter {
 
   /** @type {(answer: Message, way: Message) => void} */
   #adopt({ room, seat = null }, way) {
-    if (this.#signal.aborted) return this.#leave(room);
+    if (this.#signal.aborted) return void leave(room);
     const old = this.room;
     const arrived = room.id !== old?.id;
     // A game's own link stays with that game once it is over.
@@ -153,18 +154,19 @@ export class Table extends Emitter {
     if (moved || !this.live) this.pending = null;
     this.states[room.moves.length] = room.state;
     if (arrived) {
-      this.#leave(old);
+      leave(old);
       this.presence = null;
       this.emit('room', old);
     } else if (moved || old.status !== room.status) {
-      this.emit('event', { type: 'snapshot' });
+      this.emit('event', { type: 'snapshot', missed: room.moves.slice(old.moves.length) });
     }
     this.emit('change');
-    this.loadStates().catch(() => {});
+    this.#keepLoadingStates();
   }
 
-  #leave(/** @type {Room | null} */ room) {
-    if (room && socket.open) socket.request('leave', { room: room.id }).catch(() => {});
+  #keepLoadingStates() {
+    if (this.#signal.aborted) return;
+    this.loadStates().catch(() => setTimeout(() => this.#keepLoadingStates(), 3 * RETRY_AFTER));
   }
 
   /** @param {Message} message */
@@ -199,12 +201,14 @@ export class Table extends Emitter {
   #apply(event) {
     const { room } = this;
     const { type, seat, what } = event;
-    Object.assign(
-      room,
-      Object.fromEntries(Object.entries(event).filter(([name]) => ROOM_FIELDS.includes(name))),
-    );
+    // An offer's `clock` is only a proposal.
+    const fields = type === 'offered' ? [] : ROOM_FIELDS.filter((name) => name in event);
+    Object.assign(room, Object.fromEntries(fields.map((name) => [name, event[name]])));
     room.seq = event.seq;
-    if (type === 'moved') room.moves = [...room.moves, event.move];
+    if (type === 'moved') {
+      room.moves = [...room.moves, event.move];
+      room.moved[seat] = true;
+    }
     if (event.state) {
       this.states.length = room.moves.length;
       this.states.push(event.state);

@@ -19,7 +19,7 @@ function partsFor(/** @type {Table} */ { room }) {
     ...(room.status === 'waiting' ? ['invite'] : []),
     ...(room.mode === 'solo' || room.daily ? [room.mode] : []),
     'sidebar',
-    ...(social ? ['chat'] : []),
+    ...(social ? ['chat', 'errand'] : []),
     'notices',
   ];
 }
@@ -51,7 +51,7 @@ export class View {
     const onTap = () =>
       table.live &&
       table.seat !== null &&
-      room.seats[room.state.turn]?.bot &&
+      table.room.seats[table.room.state.turn]?.bot &&
       table.send('hurry').catch(() => {});
     this.stage = new Stage(room.game, module, { onMove: (move) => table.play(move), onTap }, signal);
 
@@ -141,6 +141,7 @@ export function present(table, root, signal) {
   let stay = new AbortController();
 
   async function arrive() {
+    const focused = root.contains(document.activeElement) && document.activeElement;
     stay.abort();
     current.busy = false;
     if (root.querySelector('.play') && refreshIfStale()) return;
@@ -148,7 +149,6 @@ export function present(table, root, signal) {
     const { signal: here } = (stay = new AbortController());
     const module = await loadBoard(table.room.game);
     if (here.aborted) return;
-    const focused = root.contains(document.activeElement) && document.activeElement;
     const view = new View(table, module, here);
     root.replaceChildren(view.element);
     if (focused) view.stage.focus(focused.matches('.entry *'));

@@ -7,7 +7,6 @@ import { announce, button, icon, setTitle, toast } from '../dom.js';
 import { explain, t } from '../i18n.js';
 import { recall, remember, site } from '../session.js';
 import { gameName, seatName, terms } from '../words.js';
-import { offerText } from './notices.js';
 
 /** @param {Parameters<typeof playSound>[0]} name */
 export const sound = (name) => recall('sound') && playSound(name);
@@ -91,9 +90,9 @@ export function attach(view) {
     if (event.type === 'rewound') (event.why === 'reset' ? toast : announce)(t(`said.${event.why}`));
     if (event.type === 'declined' && event.seat !== table.seat)
       toast(t('offer.declined', { name: seatName(table.room, event.seat) }));
-    if (event.type === 'offered' && event.seat !== table.seat) {
-      announce(offerText(view, /** @type {any} */ (event)));
-      sound('notify');
+    if (event.missed?.length) {
+      announce(t('said.missed', { moves: event.missed.join(', ') }));
+      if (table.live) sound('move');
     }
     const turnGoesOn =
       event.type === 'moved' && event.seat === event.state.turn && table.live && !table.myTurn;

@@ -103,7 +103,7 @@ export async function mount({ root, signal }) {
 
   await greeted;
   showName(name);
-  const { keepFresh, roomList } = await import('../rooms.js');
+  const { isAttended, keepFresh, roomList } = await import('../rooms.js');
   keepFresh(async () => {
     const [{ rooms }, lobby] = await Promise.all([socket.request('rooms'), api('lobby')]);
     mine.hidden = !rooms.length;
@@ -111,7 +111,7 @@ export async function mount({ root, signal }) {
     const urgent = rooms.some((/** @type {Room} */ { mode }) => mode === 'friend' || mode === 'queue');
     if (urgent && hero.nextSibling !== mine) hero.after(mine);
     patch(mine, h('h2', t('home.yours')), roomList(rooms));
-    patch(live, roomList(lobby.playing.slice(0, MOST_LIVE), t('lobby.none_playing')));
+    patch(live, roomList(lobby.playing.filter(isAttended).slice(0, MOST_LIVE), t('lobby.none_playing')));
   }, signal);
   // The link is idle while the player reads, so the game screen can come now.
   for (const path of [

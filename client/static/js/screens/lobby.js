@@ -3,7 +3,7 @@
 /** @import { Message, Visit } from '../types.js' */
 import { button, h, link, patch, setTitle } from '../dom.js';
 import { t } from '../i18n.js';
-import { keepFresh, roomList } from '../rooms.js';
+import { isAttended, keepFresh, roomList } from '../rooms.js';
 import { api, greeted } from '../session.js';
 import { askTerms, customGame, startRoom } from '../start.js';
 import { gameName } from '../words.js';
@@ -42,7 +42,7 @@ export async function mount({ root, signal }) {
     const lobby = await api('lobby');
     patch(online, t('lobby.online', { count: lobby.online }));
     patch(waiting, roomList(lobby.waiting, t('lobby.none_waiting')));
-    patch(playing, roomList(lobby.playing, t('lobby.none_playing')));
+    patch(playing, roomList(lobby.playing.filter(isAttended), t('lobby.none_playing')));
     patch(
       programs,
       lobby.programs.length

@@ -76,9 +76,16 @@ async function showKey() {
 
 async function forget() {
   if (!(await confirmed(t('identity.forget_help'), t('identity.forget')))) return;
-  // The server closes the socket, perhaps ahead of its answer.
-  await socket.request('forget').catch((error) => error.code === 'offline' || Promise.reject(error));
-  remember('token', null);
+  // If the answer is lost, coming back as someone else is the proof.
+  for (const { id } = me.player; me.player.id === id; await socket.next('hello')) {
+    try {
+      await socket.request('forget');
+      remember('token', null);
+      break;
+    } catch (/** @type {any} */ error) {
+      if (error.code !== 'offline') throw error;
+    }
+  }
   location.assign(site.base);
 }
 

@@ -1,11 +1,11 @@
 /** TV: watches a live game, and moves on to another when it ends or is deserted. */
 
-/** @import { Message, Visit } from '../types.js' */
+/** @import { Room, Visit } from '../types.js' */
 import { Table } from '../game/table.js';
 import { present } from '../game/view.js';
 import { art, h, link, setTitle } from '../dom.js';
 import { t } from '../i18n.js';
-import { keepFresh } from '../rooms.js';
+import { isAttended, keepFresh } from '../rooms.js';
 import { api } from '../session.js';
 
 /** @param {Visit} visit */
@@ -27,13 +27,11 @@ export function mount({ root, signal }) {
     ),
   );
   keepFresh(async () => {
-    if (table?.room && table.live && table.presence?.online.includes(true) !== false) return;
+    if (table?.room && table.live && isAttended({ ...table.room, online: table.presence?.online })) return;
     // A result stays up for one more round.
     if (table && (resultSeen = !resultSeen)) return;
     const { playing } = await api('lobby');
-    const next = playing.find(
-      (/** @type {Message} */ room) => room.id !== table?.room?.id && room.online.includes(true),
-    );
+    const next = playing.find((/** @type {Room} */ room) => room.id !== table?.room?.id && isAttended(room));
     if (!next || signal.aborted) return;
     showing.abort();
     showing = new AbortController();

@@ -1,0 +1,238 @@
+"""What a player is in the middle of when the link drops, the game moves on, or they go to another screen."""
+
+import re
+import signal
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.boards import centre, target
+from tests.browser.relay import Relay
+from tests.browser.visitor import Visitor, seat_two, shortest_game
+from tests.harness import eventually
+
+
+@pytest.fixture
+def own(start_server):
+    """A server for a test that freezes it, or uses its queue or lobby."""
+    return start_server(bot_after=600, away_after=1, first_move_after=600)
+
+
+async def reconnect(visitor: Visitor) -> None:
+    async with visitor.page.expect_websocket() as opened:
+        await visitor.page.evaluate("dispatchEvent(new Event('offline'))")
+    await (await opened.value).wait_for_event("framereceived")
+
+
+async def test_going_back_and_forward_before_the_room_comes_still_follows_it(visit, own):
+    host, guest = await visit(own.url), await visit(own.url)
+    await seat_two(host, guest, "streaks")
+    await host.play()
+    await host.press("Sandlot")
+    await expect(host.page.locator(".mine li")).to_be_visible()
+    own.send_signal(signal.SIGSTOP)
+    for step, screen in (("back", "game"), ("forward", "home"), ("back", "game")):
+        await host.page.evaluate(f"history.{step}()")
+        await expect(host.page.locator(f".screen.{screen}")).to_be_attached()
+    own.send_signal(signal.SIGCONT)
+    await host.sees(moves=1)
+    await guest.play()
+    await host.sees(moves=2)
+
+
+async def test_a_late_answer_does_not_pull_the_player_off_another_screen(visit, own):
+    player = await visit(own.url)
+    await player.open("/settings")
+    await player.press("Sandlot")
+    await expect(player.page.locator(".whoami a")).to_be_visible()
+    own.send_signal(signal.SIGSTOP)
+    await player.press("Invite a friend", player.page.locator('[data-game="dara"]'))
+    await player.press("Settings")
+    own.send_signal(signal.SIGCONT)
+    await player.press("Code for another device")  # Its answer comes after the room's.
+    await expect(player.dialog).to_be_visible()
+    assert player.page.url.endswith("/settings")
+
+
+async def test_a_player_who_looks_around_is_called_back_for_a_friend_and_for_a_rematch(visit):
+    host, guest = await visit(), await visit()
+    link = await host.invite("streaks")
+    await expect(host.control("Hello!")).to_be_visible()
+    await host.press("Learn")
+    await guest.open(link)
+    await host.play()
+    await guest.resign()
+    await host.press("Rematch")
+    await expect(host.control("Withdraw")).to_be_visible()
+    await host.press("Review")
+    await guest.press("Accept")
+    await guest.play()
+    await host.sees(status="playing", moves=1)
+
+
+async def test_a_player_in_another_game_is_only_told_of_the_friend(visit):
+    host, guest = await visit(), await visit()
+    link = await host.invite("streaks")
+    await expect(host.control("Hello!")).to_be_visible()
+    await host.press("Sandlot")
+    await host.press("Play a bot", host.page.locator('[data-game="dara"]'))
+    await host.sees(mode="solo")
+    await guest.open(link)
+    await host.press("Go on", host.toast)
+    await host.sees(mode="friend", status="playing")
+
+
+async def test_a_question_about_one_game_is_not_answered_in_the_next(visit, own):
+    players = [await visit(own.url), await visit(own.url)]
+    for player in players:
+        await player.start("streaks", "Play")
+    for player in players:
+        await player.sees(status="playing")
+    starter, other = players if await players[0].table.get_attribute("data-active") == "true" else players[::-1]
+    await expect(starter.page.locator(".notice")).to_have_text(re.compile(r"You have 5\d\d s for your first move"))
+    await expect(starter.spoken).to_contain_text("for your first move")
+    moves, first_game = [arm + "1" for arm in "trl" for _ in range(4)], await starter.room_id()
+    for number, move in enumerate(moves[:-1]):
+        await (starter, other)[number % 2].play(move)
+    await starter.press("Resign")
+    await other.play(moves[-1])
+    await starter.leaves(first_game)
+    await expect(starter.dialog).to_have_count(0)
+    assert (await starter.room())["status"] == "playing"
+
+
+async def test_the_focus_stays_on_the_board_into_the_next_game(visit):
+    player = await visit()
+    await player.open("/solo/dara")
+    await expect(player.control("New")).to_be_visible()
+    before = await player.room_id()
+    await player.page.keyboard.press("ArrowRight")
+    await player.page.keyboard.press("n")
+    await player.leaves(before)
+    await expect(player.page.locator("[data-board]:focus-within")).to_be_visible()
+
+
+async def test_a_stone_in_the_hand_goes_back_when_the_game_ends(visit):
+    players = [await visit(reduced_motion="reduce"), await visit()]
+    await seat_two(*players, "dara")
+    moves, holder = shortest_game("dara"), players[0]
+    for number, move in enumerate(moves[:24]):
+        await players[number % 2].play(move)
+    await holder.sees(active="true")
+    x, y = await centre(holder.page, moves[24][:2])
+    await holder.page.mouse.move(x, y)
+    await holder.page.mouse.down()
+    await holder.page.mouse.move(x + 30, y + 30, steps=3)
+    await expect(holder.page.locator(".dragged")).to_have_count(1)
+    await players[1].resign()
+    await holder.sees(status="ended")
+    await expect(holder.page.locator(".dragged")).to_have_count(0)
+
+
+async def test_what_happened_while_the_link_was_down_is_announced(visit, own):
+    async with Relay(own.port) as relay:
+        phone, friend = await visit(relay.url), await visit(own.url)
+        await phone.invite("streaks")
+        await friend.open(f"/r/{await phone.room_id()}")
+        await phone.play("t1")
+        relay.deaf = True
+        await friend.play("r1")
+        await friend.press("Offer draw")
+        await expect(friend.control("Withdraw")).to_be_visible()
+        relay.deaf = False
+        relay.cut()
+        for words in ("Meanwhile: r1", "offers a draw"):
+            await expect(phone.spoken).to_contain_text(words)
+
+
+async def test_a_win_can_be_claimed_and_the_moves_come_though_their_first_request_fails(visit, own):
+    host, guest = await visit(own.url), await visit(own.url)
+    await seat_two(host, guest, "streaks")
+    for player in (host, guest, host):
+        await player.play()
+    await host.page.route("**/api/replay", lambda route: route.abort())
+    await host.page.reload()
+    await guest.page.close()
+    await expect(host.control("Claim the win")).to_be_visible()
+    await expect(host.spoken).to_contain_text("has left")
+    async with host.page.expect_response("**/api/replay"):
+        await host.page.unroute("**/api/replay")
+
+
+async def test_a_tap_hurries_the_bot_after_a_reconnect(visit, start_server):
+    player = await visit(start_server(bot_delay=3600).url)
+    await player.open("/solo/dots")
+    await player.sees(active="true")
+    await reconnect(player)
+    await player.play("a1-b1")
+    await target(player.page, "c3-c4").click(force=True)
+    await player.sees(moves=2)
+
+
+async def test_the_queue_outlasts_a_reconnect_and_finds_a_match_that_it_missed(visit, own):
+    async with Relay(own.port) as relay:
+        phone, other = await visit(relay.url), await visit(own.url)
+        await phone.start("dots", "Play")
+        await phone.confirm("Play a bot now")
+        await phone.sees(mode="queue")
+        await phone.press("Sandlot")
+        await phone.press("5×5")
+        await phone.press("Play", phone.page.locator('[data-game="dots"]'))
+        await expect(phone.dialog).to_contain_text("A bot steps in")
+        await reconnect(phone)
+        await eventually(lambda: own.reads("sandlot_queued", 1))
+        await expect(phone.dialog).to_be_visible()
+
+        relay.deaf = True
+        await other.open("/")
+        await other.press("5×5")
+        await other.press("Play", other.page.locator('[data-game="dots"]'))
+        room = await other.room_id()
+        relay.deaf = False
+        relay.cut()
+        await phone.sees(room=room)
+
+
+async def test_deleting_everything_is_asked_again_if_the_link_loses_it(visit, own):
+    async with Relay(own.port) as relay:
+        leaver = await visit(relay.url)
+        await leaver.rename("Leaver")
+        player = (await leaver.control("Your profile").get_attribute("href")).rpartition("/")[2]
+        await leaver.press("Delete everything")
+        relay.mute = True
+        await leaver.confirm("Delete everything")
+        await expect(leaver.page.locator("#link")).to_have_text("Reconnecting…")
+        relay.mute = False
+        relay.cut()
+        await expect(leaver.page.locator(".whoami")).to_contain_text("Playing as Guest")
+        assert (await own.http("GET", f"/api/players/{player}"))[0] == 404
+
+
+async def test_an_old_tab_does_not_undo_a_sign_in(visit):
+    elsewhere, old_tab = await visit(), await visit()
+    await elsewhere.rename("Wanderer")
+    await elsewhere.press("Code for another device")
+    await old_tab.rename("Throwaway")
+    new_tab = Visitor(await old_tab.page.context.new_page(), old_tab.site)
+    await new_tab.open("/settings")
+    entry = new_tab.page.get_by_role("textbox", name="Code", exact=True)
+    await entry.fill(await elsewhere.dialog.get_by_role("textbox").input_value())
+    await entry.press("Enter")
+    await expect(new_tab.page.locator(".whoami")).to_contain_text("Wanderer")
+    await reconnect(old_tab)
+    await old_tab.open("/")
+    await expect(old_tab.page.locator(".whoami")).to_contain_text("Wanderer")
+
+
+async def test_an_offer_of_another_clock_leaves_the_finished_games_clock(visit):
+    host, guest = await visit(), await visit()
+    await seat_two(host, guest, "streaks")
+    await host.play()
+    await guest.resign()
+    await host.press("Change game")
+    await host.confirm("3+2")
+    await host.confirm("Start")
+    await expect(guest.page.locator(".notice")).to_contain_text("3+2")
+    await guest.press("Decline")
+    await expect(guest.page.locator(".notice")).to_have_count(0)
+    await expect(guest.table).not_to_contain_text("3+2")
