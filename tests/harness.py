@@ -26,12 +26,13 @@ ROOT = Path(__file__).parent.parent
 SANDLOT = [sys.executable, "-m", "sandlot.server"]
 PATIENCE = 60
 """Seconds for anything that should happen. Tests wait on conditions, so this costs nothing when they pass."""
+_UNUSED_PORTS = random.SystemRandom().sample(range(10_000, 20_000), 10_000)
 
 
 def free_port():
     """A port below the range that the system hands out, so that nothing takes it while its server is down."""
     while True:
-        port = random.SystemRandom().randrange(10_000, 20_000)
+        port = _UNUSED_PORTS.pop()
         with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
 

@@ -42,6 +42,7 @@ async def key_move(page: Page, game: str, move: str) -> None:
             if here == name:
                 break
             await page.keyboard.press(_arrow(game, here, name))
+        assert here == name
         await page.keyboard.press("Enter")
 
 
@@ -51,6 +52,8 @@ def _arrow(game: str, here: str, there: str) -> str:
         return "ArrowDown" if here[1] < there[1] else "ArrowUp"
     if game == "dots":
         here, there = (line[1] + line[4] + line[0] for line in (here, there))
+    if game == "streaks":
+        here, there = (("ltr".index(wedge[0]), wedge[1]) for wedge in (here, there))
     return "ArrowRight" if here < there else "ArrowLeft"
 
 

@@ -34,6 +34,7 @@ async def test_names_are_shown_as_text_trimmed_or_refused_with_the_limit(visit):
 async def test_turkish_comes_from_the_browser_covers_refusals_and_can_be_switched(visit):
     player = await visit(locale="tr-TR")
     await player.start("streaks", "Tek ekranda iki oyuncu")
+    await expect(player.control("Sesler")).to_be_visible()
     await player.play("t1")
     await type_move(player.page, "streaks", "t2")
     await expect(player.toast).to_contain_text(re.compile("üst", re.IGNORECASE))

@@ -75,10 +75,10 @@ async def test_a_phone_back_from_the_background_catches_up_at_once(visit, relay)
     now = await phone.page.evaluate("Date.now() / 1000")
     await phone.page.clock.pause_at(now + 5)
     relay.deaf = relay.mute = True
-    await phone.page.clock.set_system_time(now + 300)
     await friend.open(f"/r/{await phone.room_id()}")
     await friend.sees(status="playing")
 
+    await phone.page.clock.set_system_time(now + 300)
     relay.deaf = relay.mute = False
     await phone.hide(False)
     await phone.sees(status="playing", active="true")

@@ -217,6 +217,8 @@ async def test_a_waiting_room_takes_a_bot_or_is_called_off(visit):
     await host.sees(active="true")
     await expect(host.page.locator(".invite")).to_have_count(0)
 
-    await host.invite("dots")
+    await host.open("/")
+    await expect(host.page.locator(".mine li")).to_be_visible()
+    await host.press("Invite a friend", host.page.locator('[data-game="dots"]'))
     await host.press("Cancel")
     await expect(host.page.locator(".mine li")).to_have_text([re.compile("Gecko.*Dara.*Your turn")])

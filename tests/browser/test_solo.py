@@ -161,7 +161,7 @@ async def test_the_daily_puzzle_is_that_of_the_players_own_day(visit, zone):
     await expect(stat(player, "streak")).to_have_text("1")
 
 
-@pytest.mark.parametrize(("moment", "day"), [("2026-10-24T22:30Z", "2026-10-25"), ("2026-10-25T22:30Z", "2026-10-25")])
+@pytest.mark.parametrize(("moment", "day"), [("2025-10-25T22:30Z", "2025-10-26"), ("2025-10-26T22:30Z", "2025-10-26")])
 async def test_the_day_on_which_clocks_change_lasts_25_hours(visit, moment, day):
     player = await visit(timezone_id="Europe/Berlin")
     await player.page.clock.set_fixed_time(datetime.fromisoformat(moment))
@@ -171,9 +171,10 @@ async def test_the_day_on_which_clocks_change_lasts_25_hours(visit, moment, day)
 
 async def test_a_losing_line_resets_a_puzzle_and_a_past_day_is_shared_without_a_streak(visit):
     player = await visit()
-    await player.open("/daily/2026-10-06")
+    await player.open("/daily/2025-10-07")
+    await expect(player.page.locator(".stats")).to_be_visible()
     await player.press("The day before")
-    await expect(player.page).to_have_url(re.compile("2026-10-05$"))
+    await expect(player.page).to_have_url(re.compile("2025-10-06$"))
     await expect(player.page.locator(".goal")).to_contain_text("Not for the streak")
     while not await player.toast.inner_text():
         await player.sees(active="true")
@@ -191,7 +192,7 @@ async def test_a_losing_line_resets_a_puzzle_and_a_past_day_is_shared_without_a_
     await solve(player)
     await player.press("Share your result")
     shared = await player.dialog.get_by_role("textbox").input_value()
-    assert shared == f"Sandlot daily 2026-10-05 🍄🍀 Streak 0 {player.site}/daily/2026-10-05"
+    assert shared == f"Sandlot daily 2025-10-06 🍄🍀 Streak 0 {player.site}/daily/2025-10-06"
 
     await player.page.reload()
     await expect(player.page.locator(".goal")).to_contain_text("Solved!")

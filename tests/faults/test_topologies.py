@@ -21,6 +21,17 @@ def replicated(replica):
     return replica.client.info("replication").get("master_link_status") == "up"
 
 
+async def read(server, path):
+    """A route's answer, once the store can give it."""
+
+    async def served():
+        status, body = await server.http("GET", path)
+        assert status in (200, 503), body
+        return status == 200 and body
+
+    return await eventually(served)
+
+
 async def play_through(servers, fault):
     """Games between players on two nodes, in the middle of which `fault` strikes. No answered move may go."""
     async with Client(servers[0].url) as ann, Client(servers[1].url) as bo:
@@ -38,7 +49,7 @@ async def play_through(servers, fault):
                 answered.append(room.state.legal[0])
                 await client.move(room, answered[-1])
             await ann.until(lambda: len(rooms[0].moves) == length)
-            assert (await servers[0].get(f"/api/rooms/{rooms[0].id}"))["moves"] == answered
+            assert (await read(servers[0], f"/api/rooms/{rooms[0].id}"))["moves"] == answered
 
         await asyncio.gather(*(play(rooms, 6) for rooms in tables))
         assert len((await servers[1].get("/api/rooms?limit=100"))["rooms"]) == len(tables)
@@ -46,7 +57,7 @@ async def play_through(servers, fault):
         await ann.until(lambda: len(tables[0][0].moves) > 7)
         await asyncio.to_thread(fault)
         await playing
-        assert len((await servers[1].get(f"/api/players/{ann.id}/games?limit=100"))["rooms"]) == len(tables)
+        assert len((await read(servers[1], f"/api/players/{ann.id}/games?limit=100"))["rooms"]) == len(tables)
 
 
 async def test_games_go_on_through_a_sentinel_failover(program, start_redis, start_server, processes, tmp_path):
