@@ -17,7 +17,7 @@ _LONGEST_MOVE = 3
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−→>", "-") | {"×": "x", "ı": "i"})
 _REMARKS = re.compile(
-    r"^\W*(?:first|second|result|date|link)\b.*$"  # These hold users' names, which may look like anything.
+    r"^[^\w\n]*(?:first|second|result|date|link)\b.*$"  # These hold users' names, which may look like anything.
     r"|#.*$|\{[^{}]*\}|(?<![\w-])(?:1-0|0-1|1/2-1/2|1⁄2-1⁄2)(?![\w-])|\b(?:sandlot|moves?)\b",
     re.MULTILINE,
 )
@@ -50,18 +50,24 @@ def read(text: str, game_id: str | None = None, options: Options | None = None) 
     """Read a text or JSON record. `game_id` and `options` serve where it names none; failing those too, it is
     read as whatever it fits, provided that is one thing."""
     text = text.strip("\ufeff \t\r\n")
-    if found := re.search(r'^[ \t]*\{\s*".*\}', text, re.MULTILINE | re.DOTALL):
-        return _read_json(found[0])
-    text = unicodedata.normalize("NFKC", "\n".join(text.splitlines())).lower().replace("i̇", "i").translate(_DASHES)
-    text, named = _take_game(_REMARKS.sub(" ", text))
+    braced = text[: text.rfind("}") + 1]
+    if found := re.search(r'^[ \t]*\{\s*"', braced, re.MULTILINE):
+        return _read_json(braced[found.start() :])
+    text, named = _take_game(_REMARKS.sub(" ", _plain(text)))
     games = [catalog.find(chosen)] if (chosen := named or game_id) else list(catalog.GAMES.values())
     text, stated = _take_options(text, games)
     if named in (None, game_id):
         stated = {**(options or {}), **stated}
-    words = [word for word in _WORD.findall(text) if word != "to"]
+    words = [word for word in _WORD.findall(re.sub(" +", " ", text)) if word != "to"]
     if not words and not named:
         raise GameError("empty_record", "the record has no moves")
     return _best([(game, setup) for game in games for setup in _setups(game, stated)], words)
+
+
+def _plain(text: str) -> str:
+    # A character at a time, since normalising a run of accents takes quadratic time.
+    text = "".join(unicodedata.normalize("NFKC", character) for character in "\n".join(text.splitlines()))
+    return text.lower().replace("i̇", "i").translate(_DASHES)
 
 
 def _read_json(text: str) -> Record:

@@ -9,9 +9,13 @@ from sandlot.server.errors import Refusal
 # such as direction overrides, could disguise the text around them.
 _KEPT_FORMATS = frozenset("\u200c\u200d" + "".join(map(chr, range(0xE0020, 0xE0080))))
 _BLANK_LETTERS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+_MOST_SHRINKAGE = 4
 
 
-def _line(text: str) -> str:
+def _line(text: str, limit: int) -> str:
+    text = " ".join(text.split())
+    if len(text) > _MOST_SHRINKAGE * limit:  # Too long in any case, and normalising can take quadratic time.
+        return text
     kept = (
         character
         for character in unicodedata.normalize("NFC", text)
@@ -26,14 +30,14 @@ def _line(text: str) -> str:
 
 
 def name(text: str) -> str:
-    line, limit = _line(text), limits.NAME_LENGTH
-    if not 1 <= len(line) <= limit:
+    limit = limits.NAME_LENGTH
+    if not 1 <= len(line := _line(text, limit)) <= limit:
         raise Refusal("bad_request", f"a name has 1 to {limit} characters", "name_length", limit=limit)
     return line
 
 
 def chat(text: str) -> str:
-    line, limit = _line(text), limits.CHAT_LENGTH
-    if not 1 <= len(line) <= limit:
+    limit = limits.CHAT_LENGTH
+    if not 1 <= len(line := _line(text, limit)) <= limit:
         raise Refusal("bad_request", f"a message has 1 to {limit} characters", "chat_length", limit=limit)
     return line
