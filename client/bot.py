@@ -13,7 +13,8 @@ from sandlot.client.session import Client
 log = logging.getLogger(__name__)
 
 Chooser = Callable[[State], str]
-_REMATCH_SECONDS = 600
+_PATIENCE_SECONDS = 600
+"""How long a bot waits for a rematch, or for a move from someone who has left."""
 
 
 def run_bot(url: str, choose: Chooser, *, name: str, games: Sequence[str], token_file: str | None = None) -> None:
@@ -68,7 +69,7 @@ def keep_token(path: str | Path | None, client: Client) -> None:
 async def _play(client: Client, room: Room, choose: Chooser) -> None:
     after = -1
     while True:
-        await client.until(lambda: room.status == "ended" or (client.is_to_move(room) and room.seq > after))  # noqa: B023
+        await _await_turn(client, room, after)
         if room.status == "ended":
             return
         after = room.seq
@@ -84,9 +85,24 @@ async def _play(client: Client, room: Room, choose: Chooser) -> None:
                 after = -1
 
 
+async def _await_turn(client: Client, room: Room, after: int) -> None:
+    """Or the end of the game. Deserted games are ended, since they would use up the bot's quota of rooms."""
+    while True:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                await client.until(lambda: room.status == "ended" or (client.is_to_move(room) and room.seq > after))
+                return
+        with contextlib.suppress(Refused, ConnectionError):
+            try:
+                await client.request("claim", room=room.id)
+            except Refused as refusal:
+                if refusal.why == "claim_too_early":
+                    await client.resign(room)
+
+
 async def _await_rematch(client: Client, room: Room, games: Sequence[str]) -> None:
     with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(_REMATCH_SECONDS):
+        async with asyncio.timeout(_PATIENCE_SECONDS):
             while not room.next:
                 await client.until(lambda: room.next or room.offers)
                 if room.offers:

@@ -76,7 +76,11 @@ class Client:
         """Any request, sent once. It waits for a connection, but raises ConnectionError if that one drops."""
         await self.until(lambda: self._ready)
         assert self._connection
-        return await self._connection.request(kind, **fields)
+        answer = await self._connection.request(kind, **fields)
+        if kind == "unqueue":
+            self._standing.pop("queue", None)
+            self._changed.set()
+        return answer
 
     async def create(self, game: str, opponent: str = "friend", **fields: Any) -> Room:
         return self._room_in(await self.request("create", game=game, opponent=opponent, **fields))
@@ -92,12 +96,19 @@ class Client:
         await self._insist("leave", room=room.id)
 
     async def queue(self, game: str, **fields: Any) -> Room:
-        """Wait for an opponent. Raises Refused if another of the player's sockets calls the ticket off."""
+        """Wait for an opponent. Cancel it to leave the queue. Raises Refused if an `unqueue` calls the ticket off."""
         self._match = None
-        await self._stand("queue", game=game, **fields)
-        await self.until(lambda: "queue" not in self._standing)
+        try:
+            await self._stand("queue", game=game, **fields)
+            await self.until(lambda: "queue" not in self._standing)
+        except asyncio.CancelledError:
+            self._standing.pop("queue", None)
+            if self._ready and self._connection:  # Otherwise the ticket has gone with its socket.
+                with contextlib.suppress(ConnectionError):
+                    await self._connection.send({"type": "unqueue"})
+            raise
         if self._match is None:
-            raise Refused({"code": "too_late", "message": "you left the queue on another connection"})
+            raise Refused({"code": "too_late", "message": "you left the queue"})
         return self.rooms[self._match]
 
     async def host(self, games: list[str]) -> None:

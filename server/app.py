@@ -38,6 +38,9 @@ def build(hub: Hub) -> tuple[web.Application, Sockets]:
             throttle.spend("requests", limits.HTTP_PER_ADDRESS, origin.client_address(request, config))
         return await handler(request)
 
+    async def add_slash(request: web.Request) -> web.Response:
+        return web.Response(status=308, headers={"Location": config.base})
+
     app = web.Application(middlewares=[refusals, rate_limit], client_max_size=limits.MESSAGE_BYTES)
     routes = [
         web.get("/ws", sockets.handle),
@@ -49,6 +52,8 @@ def build(hub: Hub) -> tuple[web.Application, Sockets]:
     # A proxy may strip the prefix or pass it on.
     for prefix in {"", config.base[:-1]}:
         app.add_routes([web.route(route.method, prefix + route.path, route.handler) for route in routes])
+    if config.base != "/":
+        app.router.add_get(config.base[:-1], add_slash)
     return app, sockets
 
 

@@ -32,6 +32,7 @@ BACKLOG = 4096
 # Quotas and rates; --no-rate-limits lifts them.
 ROOMS_PER_PLAYER = 100
 ROOMS_PER_SOCKET = 200
+GAMES_WITH_ONE_PROGRAM = 10
 SOCKETS_PER_ADDRESS = 500
 MESSAGES = Rate(600, 100)
 """Per socket. Each refusal costs another message, and a socket that goes on regardless is closed."""

@@ -1,6 +1,7 @@
 """Everything that a client may send, typed and bounded. docs/protocol.md says what each means."""
 
-from typing import Annotated, Literal, TypeVar
+import json
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -180,12 +181,6 @@ AnyRequest = (
 )
 
 
-class Numbered(Struct):
-    """Just enough of a bad request to address the refusal."""
-
-    id: RequestId | None = None
-
-
 class PositionBody(Struct):
     game: Word
     moves: Moves = ()
@@ -207,3 +202,15 @@ def decoded(decoder: "msgspec.json.Decoder[T] | msgspec.msgpack.Decoder[T]", dat
         raise Refusal("bad_request", "the message is nested too deeply") from None
     except (msgspec.DecodeError, UnicodeError) as error:
         raise Refusal("bad_request", f"cannot read the message: {str(error)[:160]}") from None
+
+
+def id_of(data: bytes, *, binary: bool) -> int | None:
+    """The id of a refused request. It is read leniently, past such things as NaN, half an emoji or an odd key."""
+    try:
+        if binary:
+            found = msgspec.msgpack.decode(msgspec.msgpack.decode(data, type=dict[Any, msgspec.Raw])["id"])
+        else:
+            found = json.loads(data.decode(errors="replace"))["id"]
+        return msgspec.convert(found, RequestId)
+    except (msgspec.DecodeError, ValueError, LookupError, TypeError, RecursionError, OverflowError):
+        return None

@@ -28,8 +28,9 @@ def admin(
     async def work(url: str) -> str:
         async with Hub.open(Config(url)) as hub:
             if action == "close":
-                await hub.settlement.finish(await hub.rooms.apply(target, partial(play.end, result=play.ABORTED)))
-                return f"Closed room {target}"
+                room_id = (await hub.rooms.newest_at_table(target)).id
+                await hub.settlement.finish(await hub.rooms.apply(room_id, partial(play.end, result=play.ABORTED)))
+                return f"Closed room {room_id}"
             await hub.accounts.look_up(target)
             if name is not None:
                 return f"Renamed {target} to {(await hub.accounts.rename(target, name, in_old_games=True)).name}"

@@ -53,5 +53,9 @@ class Attendance(NamedTuple):
         if self.away_in(room, index, now) != 0:
             raise Refusal("not_allowed", "the other player is not away", "not_away")
 
-    def last_occupied(self, now: float) -> float:
-        return now if any(self.online) or self.watchers else max(self.left)
+    def last_occupied(self, room: Room, now: float) -> float:
+        """An outside bot never leaves, so it does not count."""
+        people = [index for index, seat in enumerate(room.seats) if seat and not seat.program]
+        if self.watchers or any(self.online[index] for index in people):
+            return now
+        return max((self.left[index] for index in people), default=0)

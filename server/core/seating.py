@@ -1,6 +1,6 @@
 """Making rooms, and the commands that change who sits in them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import structs
@@ -42,15 +42,16 @@ def new_room(
     return room.but(moves=moves, stamps=stamps, start=len(moves), clock=Clock.set_to(terms.pace)).at(positions[-1])
 
 
-def sequel_of(room: Room, now: float, created: float) -> Room:
-    """The table's next room, with the seats swapped."""
+def sequel_of(room: Room, names: Mapping[str, str], now: float, created: float) -> Room:
+    """The table's next room, with the seats swapped. `names` are what the players are called now, by id."""
     assert room.sequel
     game, second_leg = catalog.find(room.sequel.game), scoring.match_goes_on(room)
 
     def carried(seat: Seat) -> Seat:
-        if seat.is_bot:
+        if seat.player is None:
             return bot_seat(game, seat.bot if game.id == room.game else None)
-        return structs.replace(seat, bot=None, skill=seat.skill if second_leg else None)
+        name = names.get(seat.player, seat.name)
+        return structs.replace(seat, name=name, bot=None, skill=seat.skill if second_leg else None)
 
     seats = carried(room.seat(1)), carried(room.seat(0))
     mode = room.mode

@@ -43,6 +43,8 @@ class Chat:
         seat = room.seat_of(player.id)
         if seat is None and room_id not in peer.rooms:
             raise Refusal("not_allowed", "watch the room before you speak in it")
+        if seat is None and room.sequel:  # The players could read it during their next game.
+            raise Refusal("not_allowed", "this table has moved on; speak in its next room")
         line = {"type": "said", "room": room_id, "seat": seat, "player": player.id, "name": player.name}
         await self._store.add(room_id, line | words)
 

@@ -5,7 +5,6 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from sandlot.server.config import Config
-from sandlot.server.errors import Fatal, Unavailable
 from sandlot.server.services.accounts import Accounts
 from sandlot.server.services.bots import Bots
 from sandlot.server.services.chat import Chat
@@ -27,6 +26,7 @@ from sandlot.server.services.tasks import Tasks
 from sandlot.server.services.timers import Timers
 from sandlot.server.store.bulletin import Bulletin, HostStore
 from sandlot.server.store.database import Database
+from sandlot.server.store.mesh import OPEN_ERRORS
 from sandlot.server.store.notes import ChatStore, ReviewStore
 from sandlot.server.store.players import PlayerStore
 from sandlot.server.store.presence import PresenceStore
@@ -55,9 +55,13 @@ class Hub:
         self.accounts = Accounts(players, chat_store, bulletin, rooms, settlement)
         self.tables = Tables(rooms, players, presence, settlement, engines)
         self.solo = Solo(rooms, players, self.accounts, settlement, engines)
-        self.queue = Matchmaking(config, QueueStore(database), bulletin, rooms, feeds, self.sessions, pulse, tasks)
+        self.queue = Matchmaking(
+            config, QueueStore(database), players, bulletin, rooms, feeds, self.sessions, pulse, tasks
+        )
         self.lobby = Lobby(room_store, rooms, presence, pulse)
-        self.programs = Programs(database.node, HostStore(database), bulletin, rooms, feeds, settlement, pulse, tasks)
+        self.programs = Programs(
+            config, database.node, HostStore(database), bulletin, rooms, feeds, settlement, pulse, tasks
+        )
         self.chat = Chat(config, chat_store, rooms, feeds)
         self.reviews = Reviews(ReviewStore(database), engines, tasks)
 
@@ -65,7 +69,12 @@ class Hub:
         """Take on a serving node's share of the work that belongs to no request."""
         bots = Bots(self.config, self.rooms, self.engines, self.pulse, self.tasks)
         timers = Timers(self.rooms, self._room_store, self.presence, self.settlement, bots, self.pulse, self.tasks)
-        self.database.on_reconnect += [self.feeds.reload_all, self.queue.nudge_all, self.programs.catch_up]
+        self.database.on_reconnect += [
+            self.feeds.reload_all,
+            self.queue.nudge_all,
+            self.programs.catch_up,
+            self.sessions.refresh_all,
+        ]
         self.tasks.spawn(timers.run())
         if self.config.warm_up:
             self.engines.warm_up()
@@ -92,13 +101,13 @@ class Hub:
         try:
             await self._bulletin.start()
             await self.pulse.beat()
-        except Unavailable:
-            raise Fatal(f"Redis at {self.database.address.shown} does not answer") from None
+        except OPEN_ERRORS as error:
+            raise self.database.unusable(error) from None
 
     async def _stop(self) -> None:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self.presence.flush(), 1)
         await self.tasks.close()
         await self.engines.close()
-        with contextlib.suppress(Unavailable):
+        with contextlib.suppress(*OPEN_ERRORS):
             await self._presence_store.retire()

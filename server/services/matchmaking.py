@@ -21,11 +21,12 @@ from sandlot.server.core.views import Message
 from sandlot.server.errors import Refusal, Unavailable
 from sandlot.server.services.feeds import Feeds
 from sandlot.server.services.peer import Packet, Peer
-from sandlot.server.services.pulse import Pulse
+from sandlot.server.services.pulse import LEASE_SECONDS, Pulse
 from sandlot.server.services.rooms import Rooms
 from sandlot.server.services.sessions import Sessions
 from sandlot.server.services.tasks import RETRY_SECONDS, Tasks, insist
 from sandlot.server.store.bulletin import Bulletin
+from sandlot.server.store.players import PlayerStore
 from sandlot.server.store.queue import TICKET_LIFE, Look, QueueStore
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.5, TICKET_LIFE / 3
@@ -56,6 +57,7 @@ class Matchmaking:
         self,
         config: Config,
         store: QueueStore,
+        players: PlayerStore,
         bulletin: Bulletin,
         rooms: Rooms,
         feeds: Feeds,
@@ -65,6 +67,7 @@ class Matchmaking:
     ) -> None:
         self._config = config
         self._store = store
+        self._players = players
         self._bulletin = bulletin
         self._rooms = rooms
         self._feeds = feeds
@@ -85,7 +88,7 @@ class Matchmaking:
         self._stop(peer)
         try:
             look = await self._store.look(ticket, waiter.pool, entering=True)
-            if look.match and not await self._still_new(look.match, player.id, terms):
+            if look.match and not await self._still_new(look.match, peer, terms):
                 look = await self._store.look(ticket, waiter.pool, entering=True, spent=look.match.id)
         except Unavailable:  # A ticket may be in the store all the same, with nobody waiting on it.
             self._tasks.spawn(insist(lambda: self._drop_ticket(player.id)))
@@ -120,11 +123,11 @@ class Matchmaking:
             await self._store.cancel(player_id, everywhere=False)
             await self._tell(player_id)
 
-    async def _still_new(self, match: Room, player_id: str, terms: Terms) -> bool:
-        """Whether asking again means this game: a second tap, or a person waiting for the player's first move."""
+    async def _still_new(self, match: Room, peer: Peer, terms: Terms) -> bool:
+        """Whether asking again means this game: a second tap, or a person waiting whom this socket missed."""
         room = await self._rooms.ensure(match)
-        unplayed = not room.outcome and not room.moved[room.seat_of(player_id) or 0]
-        return unplayed and (room.terms == terms or len(room.players) == 2)
+        unplayed = not room.outcome and not room.moved[room.seat_of(peer.player.id) or 0]
+        return unplayed and (room.terms == terms or (len(room.players) == 2 and room.id not in peer.rooms))
 
     def _stop(self, peer: Peer) -> bool:
         waiter = self._waiters.pop(peer, None)
@@ -165,28 +168,40 @@ class Matchmaking:
         waiter.nudge.clear()
 
     async def _match(self, waiter: _Waiter, others: list[Ticket]) -> Room | None:
-        now, ticket = await self._pulse.true_now(), waiter.ticket
-        bot_is_due = waiter.bot_at is not None and now >= waiter.bot_at
-        for other in [*pairing.partners(ticket, others, now), *[None] * bot_is_due]:
-            room = await self._draft(waiter, other)
-            if await self._store.claim(room, waiter.pool):
-                self._tasks.spawn(self._tell(*room.players))
+        now = await self._pulse.true_now()
+        for other in pairing.partners(waiter.ticket, others, now):
+            own, theirs = await asyncio.gather(self._up_to_date(waiter.ticket), self._up_to_date(other))
+            if pairing.partners(own, [theirs], now) and (room := await self._claim(waiter, own, theirs)):
                 return room
+        if waiter.bot_at is not None and now >= waiter.bot_at:
+            return await self._claim(waiter, await self._up_to_date(waiter.ticket), None)
         return None
+
+    async def _up_to_date(self, ticket: Ticket) -> Ticket:
+        """A player may change their name, or block someone, while they wait."""
+        player = await self._players.load(ticket.player)
+        return structs.replace(ticket, seat=player.seat(), blocked=player.blocked) if player else ticket
+
+    async def _claim(self, waiter: _Waiter, ticket: Ticket, other: Ticket | None) -> Room | None:
+        room = await self._draft(waiter.terms, ticket, other)
+        if not await self._store.claim(room, waiter.pool, self._pulse.now() - LEASE_SECONDS):
+            return None
+        self._tasks.spawn(self._tell(*room.players))
+        return room
 
     async def _tell(self, *player_ids: str) -> None:
         """Have every socket that waits on these players' tickets look again."""
         await asyncio.gather(*(self._bulletin.post("ticket", player_id) for player_id in player_ids))
 
-    async def _draft(self, waiter: _Waiter, other: Ticket | None) -> Room:
-        game, ticket = catalog.find(waiter.terms.game), waiter.ticket
+    async def _draft(self, terms: Terms, ticket: Ticket, other: Ticket | None) -> Room:
+        game = catalog.find(terms.game)
         if other is None:
             seats = ticket.seat, seating.bot_seat(game, pairing.bot_level(game, ticket.skill))
-            return await self._rooms.draft(waiter.terms, "queue", seats, private=False, helps=True)
+            return await self._rooms.draft(terms, "queue", seats, private=False, helps=True)
         rated = not (ticket.seat.program or other.seat.program)
         own, theirs = (structs.replace(t.seat, skill=t.skill if rated else None) for t in (ticket, other))
         return await self._rooms.draft(
-            waiter.terms,
+            terms,
             "queue",
             seating.facing(own, theirs, secrets.randbelow(2)),
             private=False,

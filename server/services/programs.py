@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sandlot.games import catalog
 from sandlot.server import limits
+from sandlot.server.config import Config
 from sandlot.server.core import seating
 from sandlot.server.core.player import Player
 from sandlot.server.core.room import Room, Terms
@@ -22,6 +23,7 @@ from sandlot.server.store.bulletin import Bulletin, Host, HostStore
 class Programs:
     def __init__(
         self,
+        config: Config,
         node: str,
         store: HostStore,
         bulletin: Bulletin,
@@ -31,6 +33,7 @@ class Programs:
         pulse: Pulse,
         tasks: Tasks,
     ) -> None:
+        self._limited = config.rate_limits
         self._node = node
         self._store = store
         self._bulletin = bulletin
@@ -76,11 +79,21 @@ class Programs:
         host = next((host for host in await self.listed() if host.id == program.id != player.id), None)
         if host is None or terms.game not in host.games or player.id in program.blocked:
             raise Refusal("not_found", "that bot is not offering this game now", "no_program")
-        await self._rooms.need_room_for_one_more(program.id)
+        await self._need_time_for(player, program)
         seats = seating.facing(player.seat(), program.seat(), seat)
         room = await self._rooms.open(await self._rooms.draft(terms, "friend", seats, private=False), player.id)
         await self._bulletin.post("challenged", program.id, host.node)
         return room
+
+    async def _need_time_for(self, player: Player, program: Player) -> None:
+        if not self._limited:
+            return
+        rooms, limit = await self._settlement.unfinished(program.id), limits.GAMES_WITH_ONE_PROGRAM
+        if sum(player.id in room.players for room in rooms) >= limit:
+            message = f"you have {limit} unfinished games with that bot; end one first"
+            raise Refusal("rate_limited", message, "too_many_rooms", limit=limit)
+        if len(rooms) >= limits.ROOMS_PER_PLAYER:
+            raise Refusal("rate_limited", "that bot has all the games that it can play", "program_busy")
 
     async def _unlist(self, player_id: str) -> None:
         if player_id not in self._hosts:

@@ -92,6 +92,9 @@ class Rooms:
         if self._quota and len(await self._players.enrolled(player)) >= self._quota:
             raise _too_many_rooms()
 
+    async def need_space(self) -> None:
+        await self._store.need_space()
+
     async def apply(self, room_id: str, command: Command) -> Room:
         """Try the command on the cached room. A refusal, or doing nothing, stands only on a room just loaded."""
         feed = self._feeds.by_room.get(room_id)

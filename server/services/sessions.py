@@ -29,6 +29,10 @@ class Sessions:
     def of(self, player_id: str) -> Collection[Peer]:
         return tuple(self._peers.get(player_id, ()))
 
+    def refresh_all(self) -> None:
+        for player_id in self._peers:
+            self._changed(player_id)
+
     def _changed(self, player_id: str) -> None:
         if player_id in self._peers:
             self._tasks.spawn(insist(lambda: self._refresh(player_id)))

@@ -62,7 +62,9 @@ class Settlement:
             await self._rooms.apply(room.id, _mark_settled)
             self._presence.report(room)
         if room.sequel and not room.next:
-            await self._rooms.ensure(seating.sequel_of(room, await self._pulse.true_now(), time.time()))
+            players = await asyncio.gather(*map(self._players.load, room.players))
+            names = {player.id: player.name for player in players if player}
+            await self._rooms.ensure(seating.sequel_of(room, names, await self._pulse.true_now(), time.time()))
             await self._rooms.apply(room.id, offers.announce_sequel)
 
     async def _count(self, player_id: str, room: Room) -> None:

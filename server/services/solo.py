@@ -95,6 +95,7 @@ class Solo:
                 room = await self._rooms.ensure(held)
                 if not room.outcome and keep(room):
                     return room
+                await self._rooms.need_space()
                 with contextlib.suppress(Refusal):
                     await self._rooms.apply(room.id, partial(play.resign, player=player_id))
                 await self._settlement.unfinished(player_id)

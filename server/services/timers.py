@@ -53,7 +53,7 @@ class Timers:
             room, now = stored.room, await self._pulse.true_now()
             occupied = max(room.seen)
             if (due := schedule.wake_at(room, occupied)) is not None and due <= now and not room.outcome:
-                occupied = max(occupied, (await self._presence.attendance(room_id)).last_occupied(now))
+                occupied = max(occupied, (await self._presence.attendance(room_id)).last_occupied(room, now))
                 room = await self._rooms.apply(room_id, partial(schedule.expire, occupied=occupied))
                 if occupied == now:
                     self._presence.report(room)  # Keeps the reports of a room with a long wait from expiring.

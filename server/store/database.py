@@ -49,14 +49,17 @@ class Database:
         except BaseException as error:
             await self.__aexit__()
             if isinstance(error, OPEN_ERRORS):
-                reason = " ".join(str(error).split()) or "it does not answer"
-                raise Fatal(f"cannot use Redis 7 or later at {self.address.shown}: {reason}") from None
+                raise self.unusable(error) from None
             raise
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._commands.close()
         await self._listener.close()
+
+    def unusable(self, error: BaseException) -> Fatal:
+        reason = " ".join(str(error).split()) or "it does not answer"
+        return Fatal(f"cannot use Redis 7 or later at {self.address.shown}: {reason}")
 
     def unique(self) -> bytes:
         """Bytes that no other write has. A room's own count of writes could repeat after a failover."""

@@ -41,7 +41,8 @@ class ReviewStore:
     async def append(self, room_id: str, index: int, row: dict[str, Any]) -> bool:
         """Add the row for move `index`. False if another node got there first."""
         shard, key = keys.key("review", room_id)
-        return bool(await self._db.run("review_append", shard, (key,), index, encode({"v": FORMAT, "row": row})))
+        names = key, keys.key("room", room_id)[1]
+        return bool(await self._db.run("review_append", shard, names, index, encode({"v": FORMAT, "row": row})))
 
     async def lease(self, room_id: str, seconds: int) -> bool:
         """Take or renew the right to work on a review; 0 seconds gives it up."""

@@ -49,11 +49,14 @@ class QueueStore:
             return Look()
         return Look(others=[msgspec.msgpack.decode(data, type=Ticket) for data in found], replaced=state == b"replaced")
 
-    async def claim(self, room: Room, pool: str) -> bool:
-        """Turn the tickets of all the room's players into that match at once, unless one has gone.
-        Each ticket keeps the whole room, so that either player's node can make it."""
-        names = keys.pool(pool), *map(keys.ticket, room.players)
-        arguments = room.id, encode(room), TICKET_LIFE, keys.node(""), self._db.node
+    async def claim(self, room: Room, pool: str, beat_since: float) -> bool:
+        """Turn the tickets of all the room's players into that match at once, unless one has gone, or its
+        node's last beat was before `beat_since`.
+
+        Each ticket keeps the whole room, so that either player's node can make it.
+        """
+        names = keys.pool(pool), keys.NODES, *map(keys.ticket, room.players)
+        arguments = room.id, encode(room), TICKET_LIFE, keys.node(""), self._db.node, beat_since
         return bool(await self._db.run("queue_claim", keys.COMMON, names, *arguments, *room.players))
 
     async def cancel(self, player: str, *, everywhere: bool) -> Room | None:

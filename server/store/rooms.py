@@ -66,6 +66,10 @@ class RoomStore:
         await self._db.confirm(shard)
         return Stored(read_room(data).resumed_from(room), token)
 
+    async def need_space(self) -> None:
+        """Refuse as `open` would if any primary is full."""
+        await asyncio.gather(*(self._db.run("space", group, (keys.TAGS[group],)) for group in self._db.primaries()))
+
     async def load(self, room_id: str) -> Stored | None:
         return _stored(*await self._fetch(room_id))
 

@@ -28,7 +28,6 @@ _PATROL_ROUNDS = 5
 _DRAIN_SECONDS = 5
 _IS_BINARY = {WSMsgType.TEXT: False, WSMsgType.BINARY: True}
 _REQUEST = msgspec.json.Decoder(protocol.AnyRequest), msgspec.msgpack.Decoder(protocol.AnyRequest)
-_NUMBERED = msgspec.json.Decoder(protocol.Numbered), msgspec.msgpack.Decoder(protocol.Numbered)
 
 
 class Sockets:
@@ -166,16 +165,9 @@ def _request_in(peer: Connection, data: bytes, binary: bool, wait: float) -> pro
         if not peer.greeted and type(request) is not protocol.Hello:
             raise Refusal("bad_request", "say hello first")
     except Refusal as refusal:
-        _refuse(peer, _id_of(data, binary), refusal)
+        _refuse(peer, protocol.id_of(data, binary=binary), refusal)
         return None
     return request
-
-
-def _id_of(data: bytes, binary: bool) -> int | None:
-    try:
-        return protocol.decoded(_NUMBERED[binary], data).id
-    except Refusal:
-        return None
 
 
 def _refuse(peer: Connection, request_id: int | None, refusal: Refusal) -> None:

@@ -4,7 +4,10 @@ import asyncio
 import subprocess
 import sys
 
-from sandlot.client import Client, serve_bot
+import pytest
+
+from sandlot.client import Client, Refused, serve_bot
+from sandlot.server import limits
 from tests.harness import ROOT, SANDLOT, eventually, play_out
 
 
@@ -47,8 +50,8 @@ async def test_a_bot_that_gives_no_legal_move_resigns_and_stays_listed(ann, node
     bot = asyncio.create_task(serve_bot(nodes[1].url, lambda state: "?", name="Lost", games=["dara"], token_file=kept))
     row = await listed(nodes[0], "Lost")
     for _ in range(2):
-        await ann.request("challenge", player=row["id"], game="dara", seat=1)
-        assert (await ann.expect("ended"))["state"]["result"] == {"winner": 1, "reason": "resigned"}
+        room = await ann.enter("challenge", player=row["id"], game="dara", seat=1)
+        assert (await nodes[0].ended(room["id"]))["state"]["result"] == {"winner": 1, "reason": "resigned"}
     bot.cancel()
     await asyncio.wait([bot])
     async with Client(nodes[0].url, token=kept.read_text()) as again:
@@ -79,3 +82,40 @@ async def test_the_terminal_plays_and_watches(ann, server, tmp_path):
     assert (
         await terminal("chess", "--url", server.url, typed="") == "Error: no such game; there are dara, dots, streaks\n"
     )
+
+
+async def test_a_bot_ends_deserted_games_and_one_player_cannot_take_all_its_time(connect, start_server, monkeypatch):
+    monkeypatch.setattr("sandlot.client.bot._PATIENCE_SECONDS", 0.5)
+    server = start_server(no_rate_limits=False, away_after=0.2)
+    bot = asyncio.create_task(serve_bot(server.url, lambda state: state.legal[0], name="Busy", games=["streaks"]))
+    ann, asked = await connect(server), {"player": (await listed(server, "Busy"))["id"], "game": "streaks"}
+    rooms = [(await ann.enter("challenge", **asked))["id"] for _ in range(limits.GAMES_WITH_ONE_PROGRAM)]
+    assert await ann.attempt("challenge", **asked) == "rate_limited"
+    assert await (await connect(server)).succeeds("challenge", **asked)
+    await ann.play(rooms[0], "t1")
+    await ann.close()
+    results = [(await server.ended(room))["state"]["result"] for room in rooms[:2]]
+    assert results == [{"winner": 1, "reason": "abandoned"}, {"winner": 0, "reason": "resigned"}]
+    bot.cancel()
+    await asyncio.wait([bot])
+
+
+@pytest.mark.parametrize("way", ["cancel", "unqueue"])
+async def test_a_client_that_leaves_the_queue_stays_out_after_a_reconnect(way, start_server):
+    server = start_server()
+    async with Client(server.url) as client:
+        waiting = asyncio.create_task(client.queue("dara", bot=False))
+        await eventually(lambda: server.reads("sandlot_queued", 1))
+        if way == "cancel":
+            waiting.cancel()
+        else:
+            await client.request("unqueue")
+        with pytest.raises((asyncio.CancelledError, Refused)):
+            await waiting
+        await eventually(lambda: server.reads("sandlot_queued", 0))
+
+        room = await client.create("streaks")
+        await asyncio.to_thread(server.stop)
+        await asyncio.to_thread(server.start)
+        await client.join(room.id)
+        assert await server.reads("sandlot_queued", 0)

@@ -10,7 +10,7 @@ from sandlot.client import Client
 from sandlot.server.store import keys
 from sandlot.server.store.codec import encode, read_room
 from sandlot.server.store.presence import OUTAGE_SECONDS
-from tests.harness import after, eventually, friends
+from tests.harness import after, eventually, friends, run_sandlot
 
 
 @pytest.fixture
@@ -91,6 +91,7 @@ async def test_a_full_redis_refuses_new_rooms_and_finishes_the_old(connect, redi
     server = start_server(redis_url=redis.url)
     ann, bo = await connect(server), await connect(server)
     room = await friends(ann, bo)
+    await ann.play(solo := (await ann.enter("solo", game="dots"))["id"], "a1-b1")
     redis.client.config_set("maxmemory", 1)
     for kind in ("create", "queue", "solo"):
         refusal = await ann.refusal(kind, game="dots", opponent="bot")
@@ -99,7 +100,7 @@ async def test_a_full_redis_refuses_new_rooms_and_finishes_the_old(connect, redi
     assert bo.welcome["rooms"] == [room]
     await ann.play(room, "t1")
     await bo.request("resign", room=room)
-    assert (await ann.request("rooms"))["rooms"] == []
+    assert [held["id"] for held in (await ann.request("rooms"))["rooms"]] == [solo]
     redis.client.config_set("maxmemory", 0)
     await ann.request("solo", game="dots")
 
@@ -118,7 +119,7 @@ async def test_a_bot_moves_though_its_worker_dies_in_mid_thought(connect, start_
 
 async def test_a_spectator_who_stops_reading_is_dropped_and_holds_up_nobody(connect, start_server):
     server = start_server()
-    ann, stalled = await connect(server), await connect(server, binary=False)
+    ann, stalled = await connect(server), await connect(server, binary=False, settings={"heartbeat": None})
     room = (await ann.enter("create", game="dots", options={"size": 5}, opponent="local"))["id"]
     await stalled.look(room)
     transport = stalled.connection.socket._response.connection.transport
@@ -181,3 +182,14 @@ async def test_a_client_rides_out_a_restart(start_server):
         await move
         await bo.until(lambda: seen.moves)
         assert room.moves == seen.moves == ["t2"]
+
+
+async def test_a_ban_reaches_a_node_that_missed_its_announcement(connect, redis, start_server):
+    server = start_server(redis_url=redis.url)
+    ann = await connect(server)
+    server.send_signal(signal.SIGSTOP)
+    assert redis.client.client_kill_filter(_type="pubsub") == 1
+    assert run_sandlot("admin", "ban", ann.id, "--redis-url", redis.url).returncode == 0
+    server.send_signal(signal.SIGCONT)
+    await eventually(ann.connection.closed.done)
+    assert ann.connection.socket.close_code == 4001

@@ -156,3 +156,18 @@ async def test_bytes_that_are_barely_http_get_no_500(request_bytes, ann, server)
     writer.close()
     assert line.split()[1][:1] in b"24"
     assert "Traceback" not in server.log
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        json.dumps({"type": "rename", "id": 700, "name": "\ud83d"}),
+        json.dumps({"type": "create", "clock": {"initial": float("nan")}, "id": 700}),
+        msgspec.msgpack.encode({1: 2, "type": "ping", "id": 700}),
+        b"\x83\xa4type\xa6rename\xa4name\xa1\xff\xa2id\xcd\x02\xbc",
+    ],
+    ids=["half an emoji", "NaN", "a number as a key", "bad UTF-8"],
+)
+async def test_the_refusal_of_an_unreadable_request_has_its_id(data, ann):
+    await send(ann, data)
+    await ann.expect("error", code="bad_request", id=700)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from sandlot.games.catalog import GAMES
 from sandlot.server.core import offers, pairing, play, rating, schedule, seating, views
+from sandlot.server.core.attendance import Attendance
 from sandlot.server.core.clock import Pace
 from sandlot.server.core.daily import DailyRecord, local_day
 from sandlot.server.core.room import Seat, Terms
@@ -147,3 +148,10 @@ def test_the_deciding_move_is_the_losers_last_throw_away():
 
     rows = [row(0, 1, -1), row(1, 1, -1), row(0, 1, 1), row(1, -1, -1)]
     assert (decided(rows, 0), decided(rows[2:], 0), decided(rows, None)) == (1, None, None)
+
+
+def test_an_outside_bot_does_not_keep_a_deserted_room_alive():
+    seats = Seat("Ann", "ann"), Seat("Dice", "dice", program=True)
+    room = seating.new_room("room", Terms("streaks", {}), "friend", seats, 0, 0)
+    assert Attendance((False, True), 0, (5, 9), 30).last_occupied(room, 100) == 5
+    assert Attendance((True, True), 0, (5, 9), 30).last_occupied(room, 100) == 100

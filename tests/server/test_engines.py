@@ -5,9 +5,11 @@ import os
 import time
 
 import pytest
+import redis
 
 from sandlot.games.catalog import GAMES
 from sandlot.server import limits
+from sandlot.server.store import keys
 from tests.harness import eventually, friends, play_moves, play_out
 from tests.known import vectors
 
@@ -152,3 +154,12 @@ def test_old_versions_engines_are_removed_once_no_server_runs_on_them(start_serv
         os.utime(folder, (long_ago, long_ago))
     start_server(environment)
     assert [(caches / name).exists() for name in ("running", "recent", "old")] == [True, True, False]
+
+
+async def test_an_aborted_rooms_review_goes_with_it(ann, server):
+    room = (await ann.enter("create", game="streaks", opponent="friend", moves=["t1"]))["id"]
+    await ann.request("resign", room=room)
+    store = redis.Redis.from_url(server.flags["redis_url"])
+    await eventually(lambda: store.ttl(keys.key("room", room)[1]) > 0)
+    await eventually(lambda: server.review(room))
+    assert 0 < store.ttl(keys.key("review", room)[1]) <= limits.ABORTED_ROOM_LIFE

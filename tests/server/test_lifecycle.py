@@ -133,3 +133,17 @@ async def test_logs_can_be_json(connect, start_server):
     await guest.request("resign", room=(await guest.enter("create", game="dara", opponent="bot"))["id"])
     lines = [json.loads(line) for line in server.log.splitlines() if line.startswith("{")]
     assert {"message": "game ended", "reason": "resigned"}.items() <= lines[-1].items()
+
+
+def test_a_redis_user_needs_only_sandlots_keys_and_channels(start_redis, start_server, tmp_path):
+    redis = start_redis()
+    url = redis.url.replace("//", "//app:secret@")
+    redis.client.execute_command("ACL", "SETUSER", "app", "on", ">secret", "+@all", "~sandlot:*", "resetchannels")
+    assert "secret" not in fails_plainly(Server(tmp_path / "refused", redis_url=url), "NOPERM")
+    redis.client.execute_command("ACL", "SETUSER", "app", "&sandlot:*")
+    start_server(redis_url=url)
+
+
+async def test_the_public_address_works_without_its_last_slash(start_server):
+    status, page = await start_server(public_url="https://example.org/games").http("GET", "/games")
+    assert (status, 'data-base="/games/"' in page) == (200, True)

@@ -5,7 +5,7 @@ import aiohttp
 import pytest
 
 from sandlot.server.limits import LAG_CAP
-from tests.harness import after, eventually, friends, play_moves
+from tests.harness import after, eventually, friends, play_moves, run_sandlot
 
 
 async def test_two_rematch_offers_at_once_make_one_room_with_the_seats_swapped(ann, bo, cem):
@@ -93,7 +93,7 @@ async def test_a_flag_falls_by_the_servers_clock(connected, ann, bo, server):
 
 async def test_a_move_that_races_the_flag_gives_one_result(ann, bo, nodes):
     async def race(share):
-        room = await friends(ann, bo, clock={"initial": 1, "increment": 60}, moves=["t2", "t2", "r2", "r2"])
+        room = await friends(ann, bo, clock={"initial": 3, "increment": 60}, moves=["t2", "t2", "r2", "r2"])
         await play_moves(room, (ann, bo), ["l1", "l1"])
 
         async def due():
@@ -131,3 +131,18 @@ async def test_the_clock_forgives_the_round_trip_that_the_server_measures(ann, s
         await slow.send_json({"type": "move", "room": room, "move": "t1", "after": 4})
         charged = 600 - (await ann.expect("moved", seq=5))["clock"]["remaining"][1]
     assert charged < time.monotonic() - began - LAG_CAP / 2
+
+
+async def test_the_next_game_has_new_names_and_takes_the_spectators_chat_along(ann, bo, cem, server):
+    room = await friends(ann, bo)
+    await cem.look(room)
+    await ann.request("resign", room=room)
+    await ann.request("rename", name="Anna")
+    for guest in (ann, bo):
+        await guest.request("offer", room=room, what="rematch")
+    sequel = (await cem.expect("rematch"))["next"]
+    assert [seat["name"] for seat in (await cem.look(sequel))["seats"]] == ["Bo", "Anna"]
+    assert await cem.attempt("say", room=room, text="play t1") == "not_allowed"
+
+    closed = run_sandlot("admin", "close", f"{server.url}/r/{room}", "--redis-url", server.flags["redis_url"])
+    assert closed.stdout == f"Closed room {sequel}\n"

@@ -1,4 +1,5 @@
 import asyncio
+import signal
 
 from tests.harness import eventually, paired, play_out
 
@@ -41,13 +42,19 @@ async def test_two_tabs_and_double_taps_make_one_game(ann, bo, cem, connect, nod
     assert {seat["id"] for seat in room["seats"]} == {ann.id, bo.id}
     await cem.request("queue", **terms)
     assert (await bo.request("queue", **terms))["match"] == room["id"]
-    await tab.request("queue", **own_pool("dara"))
-    for guest in (ann, tab):
+    late_tab = await connect(nodes[1], token=ann.token)
+    await late_tab.request("queue", **own_pool("dara"))
+    for guest in (ann, tab, late_tab):
         assert (await guest.expect("matched"))["room"]["id"] == room["id"]
     await cem.request("unqueue")
     for guest in (ann, bo):
         assert [held["id"] for held in (await guest.request("rooms"))["rooms"]] == [room["id"]]
     assert len(bo.all("matched")) == 1
+
+
+async def test_a_socket_that_has_its_match_may_queue_for_another_game(ann, bo):
+    rooms = [(await paired(ann, bo, game))[0] for game in ("dara", "dots")]
+    assert [(await ann.look(room))["game"] for room in rooms] == ["dara", "dots"]
 
 
 async def test_queueing_for_something_else_calls_the_other_tab_off(ann, connect, nodes):
@@ -83,6 +90,34 @@ async def test_nobody_is_paired_with_a_dead_socket_or_node(connect, nodes, start
     one, other = await connect(nodes[0]), await connect(nodes[1])
     room, _ = await paired(one, other, terms["game"], clock=terms["clock"])
     assert {seat["id"] for seat in (await one.look(room))["seats"]} == {one.id, other.id}
+
+
+async def test_nobody_is_paired_with_a_frozen_node(connect, start_redis, start_server):
+    url = start_redis().url
+    server, frozen = [start_server(redis_url=url) for _ in range(2)]
+    ghost, ann = await connect(frozen), await connect(server)
+    await ghost.request("queue", game="dots", bot=False)
+
+    async def online(count):
+        return (await server.get("/api/lobby"))["online"] == count
+
+    await eventually(lambda: online(2))
+    frozen.send_signal(signal.SIGSTOP)
+    await eventually(lambda: online(1))
+    await ann.request("queue", game="dots", now=True)
+    assert [seat["id"] for seat in (await ann.expect("matched"))["room"]["seats"]] == [ann.id, None]
+    frozen.kill()
+
+
+async def test_a_block_or_a_new_name_counts_for_a_ticket_that_is_waiting(ann, bo, cem):
+    terms = own_pool()
+    await ann.request("queue", **terms)
+    await ann.request("block", player=bo.id)
+    await ann.request("rename", name="Anna")
+    await bo.request("queue", **terms, now=True)
+    assert (await bo.expect("matched"))["room"]["seats"][1]["bot"]
+    await cem.request("queue", **terms)
+    assert {seat["name"] for seat in (await cem.expect("matched"))["room"]["seats"]} == {"Anna", "Cem"}
 
 
 async def test_blocked_players_are_never_paired(ann, bo, cem):
@@ -133,7 +168,7 @@ async def test_leaving_a_match_forfeits_the_rest(ann, bo, server):
 
 
 async def test_no_first_move_aborts_a_paired_game_but_forfeits_a_second_leg(connect, start_server):
-    server = start_server(first_move_after=2)
+    server = start_server(first_move_after=4)
     guests = [await connect(server) for _ in range(4)]
     room, (first, _) = await paired(*guests[:2])
     await first.play(room, "a1-b1")
