@@ -3,6 +3,7 @@
 import re
 import signal
 
+import msgspec
 import pytest
 from playwright.async_api import expect
 
@@ -26,14 +27,20 @@ async def reconnect(visitor: Visitor) -> None:
 
 async def test_going_back_and_forward_before_the_room_comes_still_follows_it(visit, own):
     host, guest = await visit(own.url), await visit(own.url)
+    sockets, sent = [], []
+    host.page.on("websocket", lambda opened: sockets.append(opened))
     await seat_two(host, guest, "streaks")
     await host.play()
     await host.press("Sandlot")
     await expect(host.page.locator(".mine li")).to_be_visible()
+    socket = sockets[-1]
+    socket.on("framesent", lambda frame: sent.append(msgspec.msgpack.decode(frame)["type"]))
     own.send_signal(signal.SIGSTOP)
-    for step, screen in (("back", "game"), ("forward", "home"), ("back", "game")):
+    for step, screen, joins in (("back", "game", 1), ("forward", "home", 1), ("back", "game", 2)):
         await host.page.evaluate(f"history.{step}()")
         await expect(host.page.locator(f".screen.{screen}")).to_be_attached()
+        # On a slow machine the page gives the frozen server up first.
+        await eventually(lambda joins=joins: sent.count("join") >= joins or socket.is_closed())
     own.send_signal(signal.SIGCONT)
     await host.sees(moves=1)
     await guest.play()
