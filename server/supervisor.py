@@ -4,11 +4,9 @@ import contextlib
 import logging
 import multiprocessing
 import os
-import signal
 import socket
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Connection, wait
@@ -17,7 +15,7 @@ from multiprocessing.process import BaseProcess
 from prometheus_client import multiprocess
 
 from sandlot.games import catalog
-from sandlot.server import logs, metrics
+from sandlot.server import logs, metrics, tether
 from sandlot.server.config import Config
 from sandlot.server.errors import Fatal
 
@@ -77,11 +75,7 @@ def _child(config: Config, listeners: Sequence[socket.socket], parent: Connectio
         with contextlib.suppress(BrokenPipeError):
             parent.send(word)
 
-    def follow_parent() -> None:
-        parent.poll(None)  # It never writes, so this returns when it is gone.
-        os.kill(os.getpid(), signal.SIGTERM)
-
-    threading.Thread(target=follow_parent, daemon=True).start()
+    tether.follow_parent(parent.fileno())
     for module in config.extra_games:
         catalog.add(module)
     try:

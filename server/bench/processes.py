@@ -17,7 +17,8 @@ from typing import IO, Any, Generic, TypeVar
 import aiohttp
 import psutil
 
-from sandlot.server.bench import meters, tether
+from sandlot.server import tether
+from sandlot.server.bench import meters
 from sandlot.server.bench.meters import Role
 from sandlot.server.bench.wire import LOOPBACK, BenchError, Fleet
 

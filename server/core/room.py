@@ -151,6 +151,10 @@ class Room(Struct, frozen=True, omit_defaults=True, dict=True):
             return self.position.turn if self.mode == "local" else 0
         return 1 if second and second.player == player else None
 
+    def has_moved(self, player: str) -> bool:
+        """Of a player who has a seat here."""
+        return self.moved[self.seat_of(player) or 0]
+
     def but(self, **changes: Any) -> Room:
         room = structs.replace(self, **changes)
         position = None if "moves" in changes else self.__dict__.get("position")

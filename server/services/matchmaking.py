@@ -126,7 +126,7 @@ class Matchmaking:
     async def _still_new(self, match: Room, peer: Peer, terms: Terms) -> bool:
         """Whether asking again means this game: a second tap, or a person waiting whom this socket missed."""
         room = await self._rooms.ensure(match)
-        unplayed = not room.outcome and not room.moved[room.seat_of(peer.player.id) or 0]
+        unplayed = not room.outcome and not room.has_moved(peer.player.id)
         return unplayed and (room.terms == terms or (len(room.players) == 2 and room.id not in peer.rooms))
 
     def _stop(self, peer: Peer) -> bool:

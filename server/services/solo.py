@@ -47,7 +47,7 @@ class Solo:
         await begin(player)  # A request that is going to be refused must not cost the game in hand.
 
         def keep(room: Room) -> bool:
-            return resume and (room.options == terms.options or room.moved[room.seat_of(player.id) or 0])
+            return resume and (room.options == terms.options or room.has_moved(player.id))
 
         return await self._start(player.id, game.id, begin, keep)
 

@@ -28,14 +28,15 @@ export function attach(view) {
   function offerNotice(offer) {
     const { what } = offer;
     const mine = offer.seat === table.seat;
+    const text = offerText(view, offer);
     const accept = () => {
       table.follow();
       return table.send('offer', { what });
     };
     return h(
       '.notice',
-      { 'data-what': what, 'data-news': !mine && `${what} ${offerText(view, offer)}` },
-      h('p', offerText(view, offer)),
+      { 'data-what': what, 'data-news': !mine && `${what} ${text}` },
+      h('p', text),
       table.seat !== null &&
         h(
           '.row',
