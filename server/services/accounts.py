@@ -169,13 +169,6 @@ class Accounts:
                         raise
 
     async def _old_games(self, player_id: str) -> AsyncIterator[Room]:
-        """Finished games, and the aborted ones beside them at a table, which are in no history."""
-        cursor = None
-        while page := await self._store.finished(player_id, cursor, limits.MAX_PAGE_SIZE, private=True):
-            cursor = page[-1]
-            for room_id in page:
-                if stored := await self._rooms.find(room_id):
-                    yield stored.room
-                    for beside in filter(None, (stored.room.previous, stored.room.next)):
-                        if (other := await self._rooms.find(beside)) and other.room.aborted:
-                            yield other.room
+        async for page in self._store.ended(player_id):
+            for room in await self._rooms.find_many(page):
+                yield room

@@ -2,7 +2,7 @@
 
 import asyncio
 import heapq
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from itertools import islice
 
 from sandlot.games import catalog
@@ -15,8 +15,8 @@ from sandlot.server.store.codec import encode, read_player
 from sandlot.server.store.database import Database
 from sandlot.server.store.link import Argument
 
-KINDS = ("player", "rooms", "games", "shown")
-"""A player's keys: the record, unfinished rooms, finished games, and the public ones among those."""
+KINDS = ("player", "rooms", "games", "shown", "aborted")
+"""A player's keys: the record, unfinished rooms, finished games, the public ones among those, and aborted rooms."""
 _TRIES = 50
 
 
@@ -40,10 +40,11 @@ class PlayerStore:
         """Apply `change` atomically. With `settling`, the room also moves from unfinished to finished in the
         same step, and nothing happens if it has already, which is what makes a result count exactly once."""
         shard = keys.shard_of(player_id)
-        names = [keys.key(kind, player_id)[1] for kind in KINDS]
-        finished: tuple[Argument, ...] = "", "", 0
+        ended = "aborted" if settling and settling.aborted else "games"
+        names = [keys.key(kind, player_id)[1] for kind in ("player", "rooms", ended, "shown")]
+        finished: tuple[Argument, ...] = "", 0, 0
         if settling:
-            finished = settling.id, "" if settling.aborted else settling.changed, int(not settling.private)
+            finished = settling.id, settling.changed, int(not (settling.private or settling.aborted))
         for _ in range(_TRIES):
             data = await self._db.call(shard, "GET", names[0])
             if not data:
@@ -92,7 +93,18 @@ class PlayerStore:
 
     async def finished(self, player_id: str, cursor: str | None, limit: int, *, private: bool) -> list[str]:
         """The ids of finished games, newest first, from after the one named `cursor`."""
-        shard, key = keys.key("games" if private else "shown", player_id)
+        return await self._page("games" if private else "shown", player_id, cursor, limit)
+
+    async def ended(self, player_id: str) -> AsyncIterator[list[str]]:
+        """Every room that the player sat in and that is over, in pages of ids. An aborted one may be gone."""
+        for kind in ("games", "aborted"):
+            cursor = None
+            while page := await self._page(kind, player_id, cursor, limits.MAX_PAGE_SIZE):
+                yield page
+                cursor = page[-1]
+
+    async def _page(self, kind: str, player_id: str, cursor: str | None, limit: int) -> list[str]:
+        shard, key = keys.key(kind, player_id)
         return [room_id.decode() for room_id in await self._db.run("history", shard, (key,), cursor or "", limit)]
 
     async def leaders(self, game: str, limit: int) -> list[Player]:

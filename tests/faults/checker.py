@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sandlot.games.base import Outing, Result
 from sandlot.games.catalog import GAMES
 
-LASTING = {"room", "player", "games", "shown", "top", "review", "format", "pulse", "nodes"}
+LASTING = {"room", "player", "games", "shown", "aborted", "top", "review", "format", "pulse", "nodes"}
 
 
 @dataclass

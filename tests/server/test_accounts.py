@@ -52,6 +52,35 @@ async def test_forget_deletes_the_player_and_their_name(bo, connect, nodes):
     assert (await bo.request("chat", room=old))["lines"] == []
 
 
+async def test_a_name_is_also_taken_out_of_aborted_rooms(bo, connect, server):
+    def admin(*arguments):
+        run_sandlot("admin", *arguments, "--redis-url", server.flags["redis_url"], check=True)
+
+    async def names():
+        return {(await bo.look(room))["seats"][seat]["name"] for room, seat in seats}
+
+    gone = await connect(server, name="Vanishing")
+    alone = (await gone.enter("create", game="dara", opponent="friend"))["id"]
+    await gone.request("say", room=alone, text="my secret")
+    await gone.request("resign", room=alone)
+    first = await friends(gone, bo)
+    admin("close", first)
+    for guest in (gone, bo):
+        await guest.request("offer", room=first, what="rematch")
+    second = (await bo.look(first))["next"]
+    admin("close", second)
+    seats = [(alone, 0), (first, 0), (second, 1)]
+    headers = {"Authorization": f"Bearer {gone.token}"}
+    assert (await server.get(f"/api/players/{gone.id}/games", headers=headers))["rooms"] == []
+
+    admin("rename", gone.id, "Polite")
+    assert await names() == {"Polite"}
+    await gone.request("forget")
+    assert await names() == {"Former player"}
+    assert (await bo.request("chat", room=alone))["lines"] == []
+    assert not list(redis.Redis.from_url(server.flags["redis_url"]).scan_iter(f"*{gone.id}*"))
+
+
 async def test_history_is_paged_newest_first_and_private_games_need_the_token(ann, bo, server):
     rooms = [await finished(ann, bo, private=index % 2 == 1) for index in range(5)][::-1]
 
